@@ -1,0 +1,1 @@
+"""Learn to turn sentences into formal meanings."""

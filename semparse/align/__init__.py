@@ -1,0 +1,1 @@
+"""IBM Model 1, which gives lexical weights their starting values."""

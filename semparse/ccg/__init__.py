@@ -1,0 +1,1 @@
+"""The CCG models UBL and FUBL (Kwiatkowski et al. 2010, 2011)."""

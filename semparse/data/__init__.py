@@ -1,0 +1,1 @@
+"""Examples, tokens, entity names, users' files and the public corpora."""

@@ -1,0 +1,1 @@
+"""Executors, which turn a meaning into its answer."""

@@ -1,0 +1,1 @@
+"""One run: train, evaluate and write the results."""

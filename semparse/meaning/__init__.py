@@ -1,0 +1,1 @@
+"""Meanings as trees and lambda terms: reading, printing, equality and distance."""

@@ -1,0 +1,1 @@
+"""A trained parser: train, parse, explain, save and load."""

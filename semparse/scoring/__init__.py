@@ -1,0 +1,1 @@
+"""The log-linear head, and the forest interface that models offer to learners."""

@@ -1,10 +1,15 @@
 """A meaning language: a notation, and what counts as the same meaning in it."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from semparse.errors import MeaningError
+from semparse.meaning.lambdas import are_lambda_forms, normalise
 from semparse.meaning.notation import NOTATIONS, detect_notation, is_keyword, unquote
 from semparse.meaning.tree import Tree
+
+_SAMPLE = 1000
 
 
 @dataclass(frozen=True)
@@ -12,10 +17,16 @@ class Language:
     notation: str = "call"
     unordered: frozenset[str] = frozenset()
     """Functions whose arguments may come in any order."""
+    lambdas: bool = False
+    """Whether meanings bind variables, so that variable names and conjunct order do not matter."""
 
     @classmethod
     def detect(cls, meanings: Sequence[str], unordered: Iterable[str] = ()) -> "Language":
-        return cls(detect_notation(meanings), frozenset(unordered))
+        notation, trees = detect_notation(meanings), []
+        for text in meanings[:: 1 + len(meanings) // _SAMPLE]:
+            with suppress(MeaningError):  # reported by whoever reads it, with its file and line
+                trees.append(NOTATIONS[notation].read(text))
+        return cls(notation, frozenset(unordered), are_lambda_forms(trees))
 
     def read(self, text: str) -> Tree:
         return NOTATIONS[self.notation].read(text)
@@ -25,11 +36,15 @@ class Language:
 
     def canonical(self, tree: Tree) -> Tree:
         """Return a tree that is equal for two meanings exactly when they mean the same."""
-        if not tree.children:
-            return Tree(unquote(tree.label))
-        children = [self.canonical(child) for child in tree.children]
-        if tree.label in self.unordered:
+        if self.lambdas:
+            return normalise(tree, self._ordered)
+        return self._ordered(tree.label, [self.canonical(child) for child in tree.children])
+
+    def _ordered(self, label: str, children: list[Tree]) -> Tree:
+        if not children:
+            return Tree(unquote(label))
+        if label in self.unordered:
             children.sort()
         else:
             children.sort(key=lambda child: child.label if is_keyword(child.label) else "")
-        return Tree(tree.label, tuple(children))
+        return Tree(label, tuple(children))

@@ -1,1 +1,28 @@
-"""The command line."""
+"""The command line. Commands import what they need when they run, so that `--help` is instant."""
+
+import sys
+
+import typer
+
+from semparse.cli import parsing, scoring, training
+from semparse.errors import SemparseError
+
+app = typer.Typer(
+    help="Learn to turn sentences into formal meanings.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("train")(training.train)
+app.command("parse")(parsing.parse)
+app.command("eval")(scoring.evaluate)
+app.command("score")(scoring.score)
+app.command("execute")(scoring.execute)
+
+
+def main() -> None:
+    try:
+        app(prog_name="semparse")
+    except SemparseError as error:
+        sys.exit(f"error: {error}")

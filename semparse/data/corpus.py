@@ -1,9 +1,11 @@
 """Examples and entity names as text, before any model has seen them."""
 
+import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from semparse.errors import SettingsError
 from semparse.meaning.tree import Production
 
 
@@ -51,3 +53,23 @@ class Corpus:
     domain: Domain = Domain()
     checksums: Mapping[str, str] = field(default_factory=dict)
     """The sha256 of each file that was read."""
+
+
+def cross_validation(examples: Sequence[Example], folds: int) -> list[Split]:
+    """Deal the examples into folds. Copies of a sentence stay together, or they would test each other."""
+    sentences = list(dict.fromkeys(example.sentence.casefold() for example in examples))
+    if not 2 <= folds <= len(sentences):
+        raise SettingsError(
+            f"folds is {folds}, but must be from 2 to the number of sentences, {len(sentences)}"
+        )
+    random.Random(0).shuffle(sentences)
+    fold_of = {sentence: index % folds for index, sentence in enumerate(sentences)}
+    return [
+        Split(
+            *(
+                [e for e in examples if (fold_of[e.sentence.casefold()] == fold) == held]
+                for held in (False, True)
+            )
+        )
+        for fold in range(folds)
+    ]

@@ -25,7 +25,7 @@ _TOKEN = regex.compile(
 _UNSPACED_RUN = regex.compile(f"{_UNSPACED}+")
 _GRAPHEME = regex.compile(r"\X")
 _ACCENT = regex.compile(r"[\u0300-\u036f]")
-_STRAIGHT = str.maketrans("‘’“”„«»−–—", "''\"\"\"\"\"---")
+_STRAIGHT = str.maketrans("‘’“”„«»−–—", '\'\'"""""---')
 _LONGEST_WORD = 12
 
 
@@ -62,6 +62,8 @@ class Tokenizer:
         """Tokenise a sentence, refusing one that is empty or past the limits."""
         if len(text) > MAX_CHARACTERS:
             raise SentenceError(f"the sentence has {len(text)} characters; the limit is {MAX_CHARACTERS}")
+        if "\ufffd" in text:
+            raise SentenceError("the sentence is not valid UTF-8")
         offsets = tuple(self._offsets(text))
         if not offsets:
             raise SentenceError("the sentence has no words")

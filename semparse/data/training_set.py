@@ -1,7 +1,7 @@
 """Examples as models see them: tokenised sentences with their meanings read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from semparse.data.corpus import Domain
@@ -27,8 +27,8 @@ class Name(NamedTuple):
 class TrainingSet:
     pairs: Sequence[Pair]
     names: Sequence[Name] = ()
-    language: Language = Language()
-    tokenizer: Tokenizer = Tokenizer()
+    language: Language = field(default_factory=Language)
+    tokenizer: Tokenizer = field(default_factory=Tokenizer)
     productions: Sequence[Production] = ()
     """The typed fragments that the training examples came with, if any."""
-    domain: Domain = Domain()
+    domain: Domain = field(default_factory=Domain)

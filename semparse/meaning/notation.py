@@ -167,8 +167,13 @@ def is_keyword(label: str) -> bool:
     return label[-1] == "=" and _CALL_KEYWORD.fullmatch(label) is not None
 
 
+def quote_mark(label: str) -> str:
+    """Return the mark that a constant is quoted with, or "" if it is bare."""
+    return label[0] if len(label) > 1 and label[0] == label[-1] and label[0] in "'\"" else ""
+
+
 def is_quoted(label: str) -> bool:
-    return len(label) > 1 and label[0] == label[-1] and label[0] in "'\""
+    return bool(quote_mark(label))
 
 
 def unquote(label: str) -> str:

@@ -1,7 +1,7 @@
 """The one shape that every meaning takes, whatever notation it was written in."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Tree(NamedTuple):
@@ -21,6 +21,11 @@ class Tree(NamedTuple):
             node = stack.pop()
             yield node
             stack.extend(reversed(node.children))
+
+    @classmethod
+    def from_json(cls, fields: list[Any]) -> "Tree":
+        """Rebuild a tree that `json` wrote as nested lists."""
+        return cls(fields[0], tuple(map(cls.from_json, fields[1])))
 
 
 HOLE = Tree("\0")

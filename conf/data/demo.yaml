@@ -1,0 +1,1 @@
+defaults: [demo_schema]

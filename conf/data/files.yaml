@@ -1,0 +1,1 @@
+defaults: [files_schema]

@@ -1,0 +1,3 @@
+defaults: [public_schema, _self_]
+name: geo250
+split: cv10

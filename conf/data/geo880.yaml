@@ -1,0 +1,2 @@
+defaults: [public_schema, _self_]
+name: geo880

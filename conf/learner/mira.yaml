@@ -1,0 +1,2 @@
+# Keys and defaults: semparse/learn/settings.py
+defaults: [mira_schema]

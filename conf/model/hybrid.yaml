@@ -1,0 +1,2 @@
+# Keys and defaults: semparse/hybrid/settings.py
+defaults: [hybrid_schema]

@@ -1,0 +1,74 @@
+"""`semparse train`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from semparse.errors import SettingsError
+
+
+def train(
+    examples: Annotated[Path, Argument(metavar="TRAIN", help="TSV, CSV or JSON with sentence and meaning.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to save to.")],
+    changes: Annotated[
+        list[str] | None, Argument(metavar="[KEY=VALUE]...", help="As in learner.epochs=5.")
+    ] = None,
+    entities: Annotated[Path | None, Option(help="A file with name, constant and optionally type.")] = None,
+    model: Annotated[str | None, Option(help="hybrid, ubl or fubl. The default suits the meanings.")] = None,
+    unordered: Annotated[
+        list[str] | None, Option(help="A function whose arguments have no order. Repeatable.")
+    ] = None,
+    cv: Annotated[int | None, Option(metavar="FOLDS", help="Also report cross-validated accuracy.")] = None,
+) -> None:
+    """Train a parser on a file of examples."""
+    from semparse.data.corpus import Domain, cross_validation
+    from semparse.evaluate.metrics import summarise
+    from semparse.experiment.evaluation import evaluate
+    from semparse.experiment.tables import describe_underivable, print_metrics
+    from semparse.parser import inputs, storage, training
+    from semparse.parser.prepare import prepare
+    from semparse.parser.settings import choose_settings
+
+    storage.check_target(output)
+    rows = inputs.as_examples(examples)
+    domain = Domain(inputs.as_entities(entities), unordered or ())
+    folds = [] if cv is None else cross_validation(rows, cv)
+    data = prepare(rows, domain)
+    settings = choose_settings(data.language, {"model": model, **_read_changes(changes or [])})
+    watch = training.Watch(progress=True)
+
+    result = training.train(data, settings, watch=watch)
+    result.parser.save(output)
+    print(f"Trained a {settings.model.name} model on {len(rows)} examples and saved it to {output}.")
+    print(
+        describe_underivable(result.underivable, rows), file=sys.stderr if result.underivable else sys.stdout
+    )
+
+    settings.calibration_share = 0.0
+    verdicts = [
+        prediction.verdict
+        for rest, held_out in folds
+        for prediction in evaluate(
+            training.train(prepare(rest, domain), settings, watch=watch).parser, held_out
+        ).predictions
+    ]
+    if verdicts:
+        print(f"Cross-validation with {cv} folds:")
+        print_metrics(summarise(verdicts))
+
+
+def _read_changes(changes: list[str]) -> dict[str, object]:
+    import yaml
+
+    values = {}
+    for change in changes:
+        key, _, text = change.partition("=")
+        try:
+            if not (key and text):
+                raise SettingsError(f"{change!r} is not a setting: write key=value, as in learner.epochs=5")
+            values[key] = yaml.safe_load(text)
+        except yaml.YAMLError:
+            raise SettingsError(f"cannot set {key}: {text!r} is not a value") from None
+    return values

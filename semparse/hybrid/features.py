@@ -1,0 +1,166 @@
+"""From observations to rows of the head, and from rows to a score for every symbol."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, chain
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import embedding_bag
+
+from semparse.hybrid.chart import PATTERNS
+from semparse.hybrid.grammar import Grammar, Symbol
+from semparse.hybrid.lexicon import Reading
+from semparse.hybrid.settings import HybridSettings
+from semparse.hybrid.templates import (
+    PARTS,
+    TEMPLATES,
+    TOKEN_SITES,
+    Child,
+    Neighbour,
+    choose,
+    matches_of,
+    tokens_of,
+)
+from semparse.scoring.head import Head
+
+Rows = dict[str, NDArray[np.int64]]
+"""For each site in use, [observations..., templates]: the head's row for each, or 0."""
+
+
+class Features:
+    """The chosen templates, bound to a grammar and a head."""
+
+    def __init__(self, settings: HybridSettings, grammar: Grammar, head: Head | None = None) -> None:
+        self.settings, self.grammar = settings, grammar
+        rates = choose(settings.features, settings.parts)
+        self.sites: dict[str, list[str]] = {}
+        for name in rates:
+            self.sites.setdefault(TEMPLATES[name].site, []).append(name)
+
+        kinds = [kind for kind in PARTS if any(parts.get(kind) for parts in rates.values())]
+        parts = [
+            list(dict.fromkeys((kind, value) for kind in kinds for value in PARTS[kind](symbol)))
+            for symbol in grammar.symbols
+        ]
+        columns = {part: index for index, part in enumerate(sorted(set(chain(*parts))))}
+        self.head = head or Head(
+            [f"{kind} {value}" for kind, value in columns],
+            {name: [by_kind.get(kind, 0.0) for kind, _ in columns] for name, by_kind in rates.items()},
+        )
+        self.columns = np.full((len(parts), max(map(len, parts))), -1)
+        for row, symbol_parts in zip(self.columns, parts, strict=True):
+            row[: len(symbol_parts)] = [columns[part] for part in symbol_parts]
+        self._flat_columns = self.columns[self.columns >= 0]
+        self._column_offsets = np.array([0, *accumulate(map(len, parts[:-1]))])
+
+    def learn_rows(
+        self, examples: Iterable[tuple[Reading, Sequence[Symbol]]], doubtful: set[tuple[str, ...]]
+    ) -> None:
+        """Give a row to each feature of the grammar, and of these sentences with their gold symbols."""
+        names = dict.fromkeys(self._names(self._structure()))
+        for reading, symbols in examples:
+            tokens = tokens_of([reading], self.settings.hide_names)
+            pairs = [
+                Neighbour(token.word, symbol) for token in tokens for symbol in symbols if self.has_contexts
+            ]
+            observed: dict[str, Sequence[object]] = {
+                "mention": matches_of(reading, doubtful),
+                "before": pairs,
+                "after": pairs,
+            }
+            names.update(dict.fromkeys(self._names({**observed, **dict.fromkeys(TOKEN_SITES, tokens)})))
+        self.head.grow(list(names))
+
+    @property
+    def has_contexts(self) -> bool:
+        return "before" in self.sites or "after" in self.sites
+
+    def structure_rows(self) -> Rows:
+        """Rows for `pattern` [21], `root` [1] and `child` [2, symbols]."""
+        rows = self._lookup(self._structure())
+        if "child" in rows:
+            rows["child"] = rows["child"].reshape(2, len(self.grammar.symbols), -1)
+        return rows
+
+    def sentence_rows(self, readings: Sequence[Reading], doubtful: set[tuple[str, ...]]) -> Rows:
+        """Rows for token sites [tokens, batch], `mention` [mentions], contexts [tokens, batch, symbols]."""
+        tokens = tokens_of(readings, self.settings.hide_names)
+        observed: dict[str, Sequence[object]] = dict.fromkeys(TOKEN_SITES, tokens)
+        observed["mention"] = [match for reading in readings for match in matches_of(reading, doubtful)]
+        if self.has_contexts:
+            symbols = self.grammar.symbols
+            observed["before"] = [Neighbour(token.previous, child) for token in tokens for child in symbols]
+            observed["after"] = [Neighbour(token.next, child) for token in tokens for child in symbols]
+        rows = self._lookup(observed)
+
+        lengths = np.array([len(reading.words) for reading in readings])
+        present = np.arange(lengths.max()) < lengths[:, None]
+        for site in rows.keys() - {"mention"}:
+            flat = (
+                rows[site]
+                if site in TOKEN_SITES
+                else rows[site].reshape(len(tokens), -1, len(self.sites[site]))
+            )
+            rows[site] = np.zeros((*present.T.shape, *flat.shape[1:]), np.int64)
+            rows[site].swapaxes(0, 1)[present] = flat
+        return rows
+
+    def score(self, rows: Rows) -> dict[str, Tensor]:
+        """Score every observation against every symbol: for each site, [symbols, observations...]."""
+        if not rows:
+            return {}
+        shapes = [table.shape[:-1] for table in rows.values()]
+        counts = [table.size // table.shape[-1] for table in rows.values()]
+        sizes = np.repeat([table.shape[-1] for table in rows.values()], counts)
+        flat = np.concatenate([table.ravel() for table in rows.values()])
+        by_part = self.head(self.tensor(flat), self.tensor(sizes.cumsum() - sizes))
+        by_symbol = embedding_bag(
+            self.tensor(self._flat_columns),
+            by_part.T.contiguous(),
+            self.tensor(self._column_offsets),
+            mode="sum",
+        )
+        return {
+            site: scores.view(len(by_symbol), *shape)
+            for site, scores, shape in zip(rows, by_symbol.split(counts, 1), shapes, strict=True)
+        }
+
+    def indices(self, rows: NDArray[np.int64], symbols: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return the flat index of each weight that pairs a row with a part of its symbol."""
+        columns = self.columns[symbols]
+        return np.asarray((rows[:, None] * self.head.width + columns)[(columns >= 0) & (rows[:, None] > 0)])
+
+    def tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self.head.device, non_blocking=True)
+
+    def _structure(self) -> dict[str, Sequence[object]]:
+        children = [Child(position, symbol) for position in (0, 1) for symbol in self.grammar.symbols]
+        return {"pattern": PATTERNS, "root": [None], "child": children}
+
+    def _names(self, observed: Mapping[str, Sequence[object]]) -> list[str]:
+        return [
+            f"{name}={value}"
+            for site, observations in observed.items()
+            for name in self.sites.get(site, ())
+            for value in map(TEMPLATES[name].observe, observations)
+            if value is not None
+        ]
+
+    def _lookup(self, observed: Mapping[str, Sequence[object]]) -> Rows:
+        row = self.head.rows.get
+        return {
+            site: np.array(
+                [
+                    [
+                        0 if value is None else row(f"{name}={value}", 0)
+                        for value in map(TEMPLATES[name].observe, observations)
+                    ]
+                    for name in self.sites[site]
+                ],
+                np.int64,
+            ).T
+            for site, observations in observed.items()
+            if site in self.sites
+        }

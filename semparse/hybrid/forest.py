@@ -1,0 +1,95 @@
+"""A batch's hybrid trees: free, pruned or constrained to gold meanings, all through one chart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from semparse.hybrid.candidates import Candidates, of_meanings
+from semparse.hybrid.chart import Block, Chart, Potentials, fill
+from semparse.hybrid.constraint import Constraint
+from semparse.hybrid.derivation import HybridTree, Source
+from semparse.hybrid.potentials import BatchScores
+from semparse.hybrid.search import Tables, search
+from semparse.hybrid.semiring import LOG, MAX, POSSIBLE, Semiring
+from semparse.meaning.tree import Tree
+
+_MAX_EXTRA_DERIVATIONS = 256
+"""How far past k to look when derivations turn out to repeat a meaning or to be ill formed."""
+
+
+@dataclass
+class HybridForest:
+    sources: Sequence[Source]
+    scores: BatchScores
+    candidates: Candidates
+    training: bool
+    """Learners must see ill-formed meanings, to learn to avoid them."""
+
+    def best(self, k: int) -> list[list[HybridTree]]:
+        with torch.no_grad():
+            chart = self._fill(MAX)
+            fragments = self.scores.features.grammar.fragments[self.candidates.symbols]
+            tables = Tables.of(self._potentials, chart, fragments)
+        totals = chart.total.tolist()
+        found: list[list[HybridTree]] = [[] for _ in self.sources]
+        pending, asked = list(range(len(found))), k
+        while pending and asked <= 2 * k + _MAX_EXTRA_DERIVATIONS:
+            trees = self._search(tables, totals, pending, asked)
+            for sentence in pending:
+                found[sentence] = self._distinct(trees[sentence])[:k]
+            pending = [s for s in pending if len(found[s]) < k and len(trees[s]) == asked]
+            asked *= 2
+        return found
+
+    def log_partition(self) -> Tensor:
+        total = self._fill(LOG).total
+        return torch.where(total > POSSIBLE, total, -torch.inf)
+
+    def constrained(self, meanings: Sequence[Tree]) -> "HybridForest":
+        grammar = self.scores.features.grammar
+        golds = [
+            Constraint(grammar, source.arguments, source.lexicon, source.reading).derivations(meaning)
+            for source, meaning in zip(self.sources, meanings, strict=True)
+        ]
+        readings = [source.reading for source in self.sources]
+        return replace(self, candidates=of_meanings(readings, golds), training=True)
+
+    @cached_property
+    def _potentials(self) -> Potentials:
+        return self.scores.potentials(self.candidates)
+
+    def _fill(self, semiring: Semiring) -> Chart:
+        potentials, grammar = self._potentials, self.scores.features.grammar
+        choices, slots, _ = potentials.edges.shape
+        _, tokens, batch = potentials.starts.shape
+        device = potentials.edges.device
+        if self.candidates.symbols.shape == (len(grammar.symbols), 1) and potentials.choices is None:
+            blocks = grammar.blocks(2 * semiring.pairs_per_call // (tokens * batch), device)
+        else:
+            blocks = [Block(slice(0, slots), torch.arange(choices, device=device))]
+        return fill(potentials, semiring, blocks)
+
+    def _search(
+        self, tables: Tables, totals: list[float], sentences: list[int], k: int
+    ) -> dict[int, list[HybridTree]]:
+        spans, regrets, nodes = search(tables, np.array(sentences), k)
+        symbols = self.candidates.symbols.T.tolist()
+        trees: dict[int, list[HybridTree]] = {sentence: [] for sentence in sentences}
+        for (sentence, first, stop), regret in zip(spans, regrets, strict=True):
+            symbol_of = symbols[sentence % len(symbols)]
+            tree = ((symbol_of[row], start, end, pattern) for row, start, end, pattern in nodes[first:stop])
+            trees[sentence].append(HybridTree(self.sources[sentence], tree, totals[sentence] - regret))
+        return trees
+
+    def _distinct(self, trees: list[HybridTree]) -> list[HybridTree]:
+        kept = [tree for tree in trees if self.training or tree.well_formed]
+        if len(kept) < 2:
+            return kept
+        by_meaning: dict[Tree, HybridTree] = {}
+        for tree in kept:
+            by_meaning.setdefault(tree.source.lexicon.language.canonical(tree.meaning), tree)
+        return list(by_meaning.values())

@@ -1,0 +1,153 @@
+"""Rules compiled into symbols with at most two children, which is all that the chart sees."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from semparse.hybrid.chart import Block
+from semparse.hybrid.rules import Rule
+from semparse.meaning.tree import HOLE, Tree
+
+MAX_FIXED_ARITY = 4
+"""Compiling every order of a rule's children takes a symbol per subset, so wider nodes are variadic."""
+
+
+class Symbol(NamedTuple):
+    rule: Rule
+    type: str
+    slots: tuple[str, ...] = ()
+    fills: tuple[tuple[int, ...], ...] = ()
+    """For each slot, the rule's arguments that it supplies. Empty for variadic rules."""
+    hidden: bool = False
+    """It gathers arguments for its parent, and builds no node of its own."""
+    in_order: bool = False
+    """Its first child comes first in the sentence."""
+    reading: int = 0
+    """Which constant it takes, where one phrase names several."""
+
+
+class Grammar:
+    """Symbols in the chart's order, with the tables that describe them."""
+
+    def __init__(self, rules: Sequence[Rule], roots: Sequence[str], readings: Mapping[str, int]) -> None:
+        self.rules, self.roots = list(rules), list(roots)
+        compiled = dict.fromkeys(symbol for rule in rules for symbol in _compile(rule, readings))
+        self.symbols = sorted(compiled, key=lambda symbol: ((len(symbol.slots) - 1) % 3, symbol.slots))
+        self.unary = sum(len(symbol.slots) == 1 for symbol in self.symbols)
+        self.binary = sum(len(symbol.slots) == 2 for symbol in self.symbols)
+        self.arities = np.array([len(symbol.slots) for symbol in self.symbols])
+        self.owners, self.positions = slot_layout(self.unary, self.binary)
+
+        types = np.array([symbol.type for symbol in self.symbols], dtype=str)
+        slots = zip(self.owners.tolist(), self.positions.tolist(), strict=True)
+        self._slot_types = [self.symbols[owner].slots[position] for owner, position in slots]
+        self.accepts = types[:, None] == np.array(self._slot_types, dtype=str)  # [symbols, slots]
+        self.is_root = np.isin(types, self.roots)
+
+        identities: dict[object, int] = {}
+        fragments = []
+        for symbol in self.symbols:
+            rule = symbol.rule
+            shape = (
+                rule.template,
+                rule.anchor,
+                symbol.fills,
+                symbol.hidden,
+                len(symbol.slots),
+                symbol.reading,
+            )
+            number = identities.setdefault(shape, len(identities))
+            fragments.append(-1 - number if rule.anchor else number)
+        self.fragments = np.array(fragments)
+
+        self.anchored: dict[tuple[str, int], list[int]] = {}
+        self.builders: dict[tuple[str, str], list[int]] = {}
+        """The symbols of a type, by the label that they build. Hidden and anchored ones are under ""."""
+        for index, symbol in enumerate(self.symbols):
+            label = "" if symbol.hidden or symbol.rule.anchor else symbol.rule.template.label
+            self.builders.setdefault((symbol.type, label), []).append(index)
+            if symbol.rule.anchor:
+                self.anchored.setdefault((symbol.rule.anchor, symbol.reading), []).append(index)
+        self._blocks: dict[tuple[int, torch.device], list[Block]] = {}
+
+    def blocks(self, waste: int, device: torch.device) -> list[Block]:
+        """Group slots by the type that they accept, merging groups at a cost of up to `waste` pairs."""
+        key = (waste.bit_length(), device)
+        if key not in self._blocks:
+            with torch.inference_mode(False):
+                self._blocks[key] = [
+                    Block(slice(start, stop), torch.tensor(self._children(start, stop), device=device))
+                    for start, stop in self._runs(1 << key[0])
+                ]
+        return self._blocks[key]
+
+    def _runs(self, waste: int) -> list[tuple[int, int]]:
+        def pairs(start: int, stop: int) -> int:
+            return (stop - start) * len(self._children(start, stop))
+
+        types = self._slot_types
+        cuts = [
+            slot for slot in range(len(types)) if slot in (0, self.unary) or types[slot] != types[slot - 1]
+        ]
+        runs: list[tuple[int, int]] = []
+        for start, stop in zip(cuts, [*cuts[1:], len(types)], strict=False):
+            if runs and pairs(runs[-1][0], stop) - pairs(*runs[-1]) - pairs(start, stop) <= waste:
+                start = runs.pop()[0]
+            runs.append((start, stop))
+        return runs
+
+    def _children(self, start: int, stop: int) -> list[int]:
+        accepted = np.flatnonzero(self.accepts[:, start:stop].any(1)).tolist()
+        # Nearly all is slower than all, which needs no copy.
+        return accepted if 0 < len(accepted) < 0.9 * len(self.symbols) else list(range(len(self.symbols)))
+
+
+def slot_layout(unary: int, binary: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the symbol that owns each slot, and whether the slot is its first or its second."""
+    owners = np.concatenate([np.arange(unary + binary), np.arange(unary, unary + binary)])
+    return owners, np.repeat([0, 1], [unary + binary, binary])
+
+
+def _compile(rule: Rule, readings: Mapping[str, int]) -> Iterator[Symbol]:
+    if rule.anchor:
+        for reading in range(readings.get(rule.anchor, 1)):
+            yield Symbol(rule, rule.type, reading=reading)
+    elif rule.variadic:
+        yield from _compile_list(rule)
+    else:
+        everything = tuple(range(len(rule.slots)))
+        yield from _compile_subset(rule, everything, hidden=False)
+        for size in range(2, len(everything)):
+            for subset in combinations(everything, size):
+                yield from _compile_subset(rule, subset, hidden=True)
+
+
+def _compile_list(rule: Rule) -> Iterator[Symbol]:
+    """A list branches to the right, in sentence order. Rules for one function share the hidden tail."""
+    (item,), label = rule.slots, rule.template.label
+    tail = f"{label}({item}...)"
+    yield Symbol(rule, rule.type, (item,))
+    for rest in (item, tail):
+        yield Symbol(rule, rule.type, (item, rest), in_order=True)
+        plain = Rule(tail, Tree(label, (HOLE,)), (item,), variadic=True)
+        yield Symbol(plain, tail, (item, rest), hidden=True, in_order=True)
+
+
+def _compile_subset(rule: Rule, subset: tuple[int, ...], hidden: bool) -> Iterator[Symbol]:
+    """Any of the arguments may come first in the sentence; a hidden symbol holds the others."""
+
+    def type_of(arguments: tuple[int, ...]) -> str:
+        return rule.slots[arguments[0]] if len(arguments) == 1 else f"{rule} {arguments}"
+
+    result = type_of(subset) if hidden else rule.type
+    fills: tuple[tuple[int, ...], ...]
+    if len(subset) <= 2:
+        fills = tuple((argument,) for argument in subset)
+        yield Symbol(rule, result, tuple(map(type_of, fills)), fills, hidden)
+        return
+    for first in subset:
+        fills = ((first,), tuple(argument for argument in subset if argument != first))
+        yield Symbol(rule, result, tuple(map(type_of, fills)), fills, hidden, in_order=True)

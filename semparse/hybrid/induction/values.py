@@ -1,0 +1,158 @@
+"""Learn which slots take names, numbers or copied text, and which names the examples themselves give."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from semparse.data.training_set import Name, Pair
+from semparse.hybrid.arguments import Arguments
+from semparse.hybrid.induction.slots import Partition, places_in
+from semparse.hybrid.lexicon import Lexicon
+from semparse.hybrid.spelling import NUMBER, Spelling, occurrences, spellings
+from semparse.meaning.notation import quote_mark
+from semparse.meaning.tree import Tree
+
+_OPEN_SLOT = 3
+"""A slot copies new text once it has copied this many different values."""
+_SHARED = 0.7
+"""Two slots take the same names if this share of the smaller one's values are in the other."""
+
+
+class Values(NamedTuple):
+    lexicon: Lexicon
+    groups: dict[str, list[str]]
+    """The groups of values that each slot takes."""
+
+
+class _Use(NamedTuple):
+    """A value in a slot, and how its sentence expresses it."""
+
+    value: Tree
+    types: list[str]
+    """Of the listed names that match."""
+    phrase: tuple[str, ...] = ()
+    """The words that spell it, if any do."""
+    spellings: Sequence[Spelling] = ()
+
+
+def induce_values(
+    pairs: Sequence[Pair], names: Sequence[Name], arguments: Arguments, listed: Lexicon
+) -> Values:
+    lexicon = Lexicon(listed.language, vocabulary=set(listed.vocabulary))
+    groups: dict[str, list[str]] = defaultdict(list)
+    named: dict[str, list[_Use]] = {}
+    token_counts = Counter(token for pair in pairs for token in pair.sentence.tokens)
+
+    for slot, uses in _uses(pairs, arguments, listed).items():
+        numeric = [use for use in uses if len(use.phrase) == 1 and NUMBER.fullmatch(use.phrase[0])]
+        for spelling in dict.fromkeys(use.spellings[0] for use in numeric):
+            groups[slot].append(_group(lexicon.numbers, "number", spelling))
+        uses = _expressed(
+            [use for use in uses if not (len(use.phrase) == 1 and NUMBER.fullmatch(use.phrase[0]))]
+        )
+        copied = Counter(use.value for use in uses if use.phrase)
+        if len(copied) >= _OPEN_SLOT:
+            votes = Counter(spelling for use in uses for spelling in use.spellings)
+            groups[slot].append(_group(lexicon.copies, "text", votes.most_common(1)[0][0]))
+            if sum(count == 1 for count in copied.values()) > copied.total() / 2:
+                # Free text: a value seen once says little, and its words must stand for unknown ones.
+                once = [use for use in uses if not use.types and copied[use.value] == 1]
+                lexicon.vocabulary -= {
+                    token for use in once for token in use.phrase if token_counts[token] == 1
+                }
+                uses = [use for use in uses if use.types or copied[use.value] > 1]
+        if len(copied) > 1 or any(use.types for use in uses):
+            named[slot] = uses
+
+    _add_names(named, names, lexicon, groups)
+    return Values(lexicon, groups)
+
+
+def _uses(pairs: Sequence[Pair], arguments: Arguments, listed: Lexicon) -> dict[str, list[_Use]]:
+    canonical = listed.language.canonical
+    uses: dict[str, list[_Use]] = defaultdict(list)
+    for sentence, meaning in pairs:
+        types: dict[Tree, list[str]] = defaultdict(list)
+        for mention in listed.mentions(sentence):
+            types[canonical(mention.constant)].append(mention.group)
+        for slot, tree in places_in(meaning, arguments):
+            use = _Use(tree, types.get(canonical(tree), []) if types else [])
+            for start, end in [] if tree.children else occurrences(sentence, tree.label):
+                if found := list(spellings(tree.label, sentence.typed(start, end))):
+                    use = use._replace(phrase=sentence.tokens[start:end], spellings=found)
+                    break
+            if use.types or not tree.children:
+                uses[slot].append(use)
+    return uses
+
+
+def _expressed(uses: list[_Use]) -> list[_Use]:
+    """Drop constants that words spell only by chance, as `all` in `state(all)`."""
+    balance: Counter[Tree] = Counter()
+    for use in uses:
+        balance[use.value] += 3 if use.types or use.phrase else -1
+    return [use for use in uses if use.types or (use.phrase and balance[use.value] >= 0)]
+
+
+def _group(groups: dict[str, Spelling], kind: str, spelling: Spelling) -> str:
+    for name, known in groups.items():
+        if known == spelling:
+            return name
+    name = f"{kind} {len(groups) + 1}" if groups else kind
+    groups[name] = spelling
+    return name
+
+
+def _add_names(
+    named: dict[str, list[_Use]], names: Sequence[Name], lexicon: Lexicon, groups: dict[str, list[str]]
+) -> None:
+    """Put the examples' names and the listed ones into groups, and give each slot its groups."""
+    shared = Partition()
+    values = {slot: {use.value for use in uses} for slot, uses in named.items()}
+    for first, second in combinations(named, 2):
+        if len(values[first] & values[second]) >= max(
+            2, _SHARED * min(len(values[first]), len(values[second]))
+        ):
+            shared.join(first, second)
+
+    seen_in: dict[Tree, dict[str, None]] = defaultdict(dict)
+    untyped_groups: dict[str, None] = {}
+    for slot, uses in named.items():
+        types = _cover(uses)
+        own = types[0] if types else shared.find(slot)
+        groups[slot] += types or [own]
+        for group in groups[slot]:
+            lexicon.marks.setdefault(
+                group,
+                Counter(quote_mark(use.value.label) for use in uses).most_common(1)[0][0] if uses else "",
+            )
+        by_count = Counter((use.phrase, use.value) for use in uses if use.phrase and not use.types)
+        lexicon.add(Name(phrase, value, own) for (phrase, value), _ in by_count.most_common())
+        for use in uses:
+            seen_in[lexicon.language.canonical(use.value)][own] = None
+            if "" in use.types:
+                untyped_groups[own] = None
+
+    fallback = list(untyped_groups) or [
+        group for group in lexicon.marks if group not in lexicon.copies | lexicon.numbers
+    ]
+    lexicon.add(
+        name._replace(type=group)
+        for name in names
+        for group in (
+            [name.type] if name.type else seen_in.get(lexicon.language.canonical(name.constant), fallback)
+        )
+    )
+
+
+def _cover(uses: list[_Use]) -> list[str]:
+    """Choose few listed types that account for a slot's values, the commonest first."""
+    types = []
+    pending = [use for use in uses if any(use.types)]
+    while pending:
+        types.append(
+            Counter(kind for use in pending for kind in dict.fromkeys(use.types) if kind).most_common(1)[0][0]
+        )
+        pending = [use for use in pending if types[-1] not in use.types]
+    return types

@@ -1,0 +1,156 @@
+"""Where a sentence mentions values: listed names, numbers, and text to copy."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import torch
+
+from semparse.data.tokens import Sentence
+from semparse.data.training_set import Name
+from semparse.hybrid.spelling import NUMBER, Spelling, constant, occurrences
+from semparse.meaning.language import Language
+from semparse.meaning.notation import quote, unquote
+from semparse.meaning.tree import Tree
+
+UNKNOWN, NAME, NUMERAL = "<unknown>", "<name>", "<number>"
+MAX_READINGS = 8
+"""The most constants of one group that a phrase can name."""
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    group: str
+    constant: Tree
+    reading: int = 0
+
+
+class Reading(NamedTuple):
+    """A sentence with its values found. The lists have an entry per token."""
+
+    sentence: Sentence
+    mentions: list[Mention]
+    words: list[str]
+    """Names, numbers and unknown words are placeholders."""
+    stems: list[str]
+    """The same, but numbers and unknown words keep their letters."""
+    kinds: list[str]
+    """The groups of the mention that a token is in."""
+
+
+@dataclass
+class Lexicon:
+    language: Language
+    numbers: dict[str, Spelling] = field(default_factory=dict)
+    """Groups that take any number."""
+    copies: dict[str, Spelling] = field(default_factory=dict)
+    """Groups that take any span of the sentence."""
+    vocabulary: set[str] = field(default_factory=set)
+    doubtful: set[tuple[str, ...]] = field(default_factory=set)
+    """Phrases that are listed as names but mostly used as plain words, such as `in` for Indiana."""
+    names: dict[tuple[str, ...], dict[str, list[Tree]]] = field(default_factory=dict)
+    readings: dict[str, int] = field(default_factory=dict)
+    """For each group of names, the most constants that one phrase has."""
+    marks: dict[str, str] = field(default_factory=dict)
+    """The quotation mark, if any, that the training meanings put around each group's constants."""
+    _longest: dict[str, int] = field(default_factory=dict)
+
+    def add(self, names: Iterable[Name]) -> None:
+        for tokens, value, group in names:
+            if (mark := self.marks.get(group)) and not value.children:
+                value = Tree(quote(unquote(value.label), mark))
+            values = self.names.setdefault(tokens, {}).setdefault(group, [])
+            if value not in values and len(values) < MAX_READINGS:
+                values.append(value)
+            self.readings[group] = max(self.readings.get(group, 0), len(values))
+            self._longest[tokens[0]] = max(self._longest.get(tokens[0], 0), len(tokens))
+
+    def groups_by_constant(self) -> dict[Tree, dict[str, None]]:
+        groups: dict[Tree, dict[str, None]] = {}
+        for _, value, group in self._all_names():
+            groups.setdefault(self.language.canonical(value), {})[group] = None
+        return groups
+
+    def mentions(self, sentence: Sentence) -> list[Mention]:
+        tokens, found = sentence.tokens, []
+        for start, token in enumerate(tokens):
+            for end in range(start + 1, min(len(tokens), start + self._longest.get(token, 0)) + 1):
+                for group, values in self.names.get(tokens[start:end], {}).items():
+                    found += [Mention(start, end, group, value, index) for index, value in enumerate(values)]
+            if self.numbers and NUMBER.fullmatch(token):
+                for group, spelling in self.numbers.items():
+                    found.append(Mention(start, start + 1, group, Tree(spelling.write(token))))
+        return found
+
+    def read(self, sentence: Sentence, forget: float = 0.0) -> Reading:
+        """Find the values. Training forgets a share of the copyable names, to learn how to copy new ones."""
+        tokens, mentions = sentence.tokens, self.mentions(sentence)
+        stems = list(tokens)
+        if forget and self.copies and torch.rand(()) < forget:
+            lost = {
+                at for mention in mentions if self._copyable(sentence, mention) for at in range(*mention[:2])
+            }
+            mentions = [mention for mention in mentions if lost.isdisjoint(range(*mention[:2]))]
+            stems = [UNKNOWN if at in lost else token for at, token in enumerate(tokens)]
+        words = [stem if stem in self.vocabulary else UNKNOWN for stem in stems]
+        kinds = [""] * len(tokens)
+        spans: dict[tuple[int, int], dict[str, None]] = {}
+        for mention in mentions:
+            spans.setdefault(mention[:2], {})[mention.group] = None
+        for start, end in sorted(spans, key=lambda span: span[1] - span[0]):  # so that the longest wins
+            if tokens[start:end] not in self.doubtful:
+                groups = spans[start, end]
+                placeholder = NUMERAL if not self.numbers.keys().isdisjoint(groups) else NAME
+                words[start:end] = [placeholder] * (end - start)
+                if placeholder == NAME:
+                    stems[start:end] = words[start:end]
+                kinds[start:end] = ["|".join(sorted(groups))] * (end - start)
+        return Reading(sentence, mentions, words, stems, kinds)
+
+    def starts(self, sentence: Sentence, mentions: Sequence[Mention], tree: Tree) -> list[int]:
+        """Find where the sentence might express the values in a tree."""
+        parts = set(self.language.canonical(tree).nodes())
+        named = [mention.start for mention in mentions if self.language.canonical(mention.constant) in parts]
+        leaves = (node.label for node in tree.nodes() if not node.children)
+        return named + [start for label in leaves for start, _ in occurrences(sentence, label)]
+
+    def copy(self, sentence: Sentence, group: str, start: int, end: int) -> Tree:
+        return constant(self.copies[group].write(sentence.typed(start, end)), self.language)
+
+    def _copyable(self, sentence: Sentence, mention: Mention) -> bool:
+        if mention.group in self.numbers or sentence.tokens[mention.start : mention.end] in self.doubtful:
+            return False
+        typed = sentence.typed(mention.start, mention.end)
+        return any(spelling.write(typed) == mention.constant.label for spelling in self.copies.values())
+
+    def _all_names(self) -> list[Name]:
+        return [
+            Name(tokens, value, group)
+            for tokens, groups in self.names.items()
+            for group, values in groups.items()
+            for value in values
+        ]
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "numbers": self.numbers,
+            "copies": self.copies,
+            "vocabulary": sorted(self.vocabulary),
+            "doubtful": sorted(self.doubtful),
+            "marks": self.marks,
+            "names": self._all_names(),
+        }
+
+    @classmethod
+    def restore(cls, state: dict[str, Any], language: Language) -> "Lexicon":
+        numbers, copies = (
+            {group: Spelling(*fields) for group, fields in state[key].items()}
+            for key in ("numbers", "copies")
+        )
+        lexicon = cls(language, numbers, copies, set(state["vocabulary"]), set(map(tuple, state["doubtful"])))
+        lexicon.marks = state["marks"]
+        lexicon.add(
+            Name(tuple(tokens), Tree.from_json(value), group) for tokens, value, group in state["names"]
+        )
+        return lexicon

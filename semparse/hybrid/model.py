@@ -1,0 +1,181 @@
+"""The hybrid-tree model: a grammar, a lexicon and a head."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import torch
+
+from semparse.align.model1 import NULL, translation_table
+from semparse.data.tokens import Sentence, Tokenizer
+from semparse.data.training_set import Name, Pair, TrainingSet
+from semparse.errors import ModelError
+from semparse.hybrid.arguments import Arguments
+from semparse.hybrid.candidates import Derivations, whole_grammar
+from semparse.hybrid.constraint import Constraint
+from semparse.hybrid.derivation import Source
+from semparse.hybrid.features import Features, Rows
+from semparse.hybrid.forest import HybridForest
+from semparse.hybrid.grammar import Grammar
+from semparse.hybrid.induction import induce
+from semparse.hybrid.lexicon import Lexicon, Reading
+from semparse.hybrid.potentials import BatchScores, StructureScores
+from semparse.hybrid.rules import Rule
+from semparse.hybrid.settings import HybridSettings
+from semparse.hybrid.templates import PLAIN_MATCH, tokens_of
+from semparse.meaning.language import Language
+from semparse.meaning.tree import Tree
+from semparse.scoring.forest import Forest
+from semparse.scoring.head import Head
+
+
+class HybridModel:
+    def __init__(
+        self,
+        settings: HybridSettings,
+        rules: Sequence[Rule],
+        roots: Sequence[str],
+        arguments: Arguments,
+        lexicon: Lexicon,
+    ) -> None:
+        self.settings, self.arguments, self.lexicon = settings, arguments, lexicon
+        self._compile(rules, roots, None)
+
+    @classmethod
+    def fit(cls, settings: HybridSettings, data: TrainingSet) -> "HybridModel":
+        """Build the grammar and the starting weights."""
+        model = cls(settings, *induce(data))
+        lexicon, symbols = model.lexicon, model.grammar.symbols
+        readings = [lexicon.read(pair.sentence) for pair in data.pairs]
+        golds = [
+            model._derivations(reading, pair.meaning)
+            for reading, pair in zip(readings, data.pairs, strict=True)
+        ]
+        used = [[symbols[node.symbol] for node in gold.nodes] for gold in golds]
+        forgetful = [lexicon.read(pair.sentence, forget=1.0) for pair in data.pairs if lexicon.copies]
+        model.features.learn_rows(zip(readings + forgetful, used + used, strict=False), lexicon.doubtful)
+        model._align(readings, [pair.meaning for pair in data.pairs])
+        return model
+
+    def forest(self, sentences: Sequence[Sentence], *, training: bool = False) -> Forest:
+        forget = self.settings.forget_names if training else 0.0
+        readings = [self.lexicon.read(sentence, forget) for sentence in sentences]
+        rows = self.features.sentence_rows(readings, self.lexicon.doubtful)
+        structure = self._structure_scores()
+        scores = BatchScores(self.features, structure, readings, rows)
+        all_rows = rows | self._structure_rows
+        before = accumulate((len(reading.mentions) for reading in readings), initial=0)
+        sources = [
+            Source(self.features, self.arguments, self.lexicon, all_rows, reading, sentence, next(before))
+            for sentence, reading in enumerate(readings)
+        ]
+        return HybridForest(sources, scores, whole_grammar(self.grammar, readings, self._pinned), training)
+
+    def expand(self, batch: Sequence[Pair]) -> None:
+        """The grammar is complete from the start."""
+
+    def add_names(self, names: Sequence[Name]) -> None:
+        """A name of no known type joins its constant's groups, else those named like its type, else all."""
+        groups = list(dict.fromkeys(group for group, _ in self.grammar.anchored))
+        groups = [group for group in groups if group not in self.lexicon.copies | self.lexicon.numbers]
+        if not groups:
+            raise ModelError("this model has no place for names: none of its training examples used one")
+        known = self.lexicon.groups_by_constant()
+        for name in names:
+            options = [
+                [group for group in groups if group.casefold() == name.type.casefold()],
+                [
+                    group
+                    for group in known.get(self.lexicon.language.canonical(name.constant), ())
+                    if group in groups
+                ],
+                [group for group in groups if name.type.casefold() in group.casefold()],
+                groups,
+            ]
+            self.lexicon.add(name._replace(type=group) for group in next(filter(None, options)))
+        self._compile(self.grammar.rules, self.grammar.roots, self.head)
+
+    def obstacle(self, pair: Pair) -> str | None:
+        with torch.no_grad():
+            (found,) = self.forest([pair.sentence]).constrained([pair.meaning]).best(1)
+        canonical = self.lexicon.language.canonical
+        if found:
+            in_order = canonical(found[0].meaning) == canonical(pair.meaning)
+            return None if in_order else "its arguments are in another order than in most examples"
+        if not self._derivations(self.lexicon.read(pair.sentence), pair.meaning).roots:
+            return "no rule builds its meaning"
+        return (
+            "the sentence has too few words for the meaning, or has them in an order that no tree covers "
+            f"(model.wordless_rounds is {self.settings.wordless_rounds})"
+        )
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "settings": asdict(self.settings),
+            "rules": self.grammar.rules,
+            "roots": self.grammar.roots,
+            "arguments": {label: asdict(listing) for label, listing in self.arguments.items()},
+            "lexicon": self.lexicon.state(),
+        }
+
+    @classmethod
+    def restore(cls, state: dict[str, Any], language: Language, tokenizer: Tokenizer) -> "HybridModel":
+        return cls(
+            HybridSettings.from_json(state["settings"]),
+            [Rule.from_json(fields) for fields in state["rules"]],
+            state["roots"],
+            Arguments.from_json(state["arguments"]),
+            Lexicon.restore(state["lexicon"], language),
+        )
+
+    def _compile(self, rules: Sequence[Rule], roots: Sequence[str], head: Head | None) -> None:
+        self.grammar = Grammar(rules, roots, self.lexicon.readings)
+        self.features = Features(self.settings, self.grammar, head)
+        self.head = self.features.head
+        anchors = [symbol.rule.anchor for symbol in self.grammar.symbols]
+        self._pinned = np.array([bool(anchor) and anchor not in self.lexicon.copies for anchor in anchors])
+        self._structure_rows: Rows = {}
+        self._structure: tuple[object, StructureScores] | None = None
+
+    def _structure_scores(self) -> StructureScores:
+        """Score the grammar itself, or reuse the scores while the weights stand still."""
+        self._structure_rows = self._structure_rows or self.features.structure_rows()
+        if torch.is_grad_enabled() or self.head.dropout:
+            return StructureScores(self.features, self._structure_rows)
+        weight = self.head.bag.weight
+        stamp = (weight.data_ptr(), weight._version, torch.is_inference_mode_enabled())
+        if self._structure is None or self._structure[0] != stamp:
+            self._structure = (stamp, StructureScores(self.features, self._structure_rows))
+        return self._structure[1]
+
+    def _derivations(self, reading: Reading, meaning: Tree) -> Derivations:
+        return Constraint(self.grammar, self.arguments, self.lexicon, reading).derivations(meaning)
+
+    def _align(self, readings: Sequence[Reading], meanings: Sequence[Tree]) -> None:
+        """Start each (word, predicate) weight from IBM Model 1. Names are left out on both sides."""
+        if not self.settings.alignment_weight:
+            return
+        columns = {name: index for index, name in enumerate(self.head.columns)}
+        pairs = [
+            (
+                [token.word for token in tokens_of([reading], self.settings.hide_names)],
+                [
+                    node.label
+                    for node in self.arguments.mark(meaning).nodes()
+                    if f"predicate {node.label}" in columns
+                ],
+            )
+            for reading, meaning in zip(readings, meanings, strict=True)
+        ]
+        weights = self.head.weight.numpy()
+        # A listed name translates to its constant for certain, which also puts it ahead of copying.
+        if row := self.head.rows.get(f"name_match={PLAIN_MATCH}"):
+            anchored = [f"predicate <{group}>" for group, _ in self.grammar.anchored]
+            weights[row, [columns[name] for name in anchored if name in columns]] = (
+                self.settings.alignment_weight
+            )
+        for (word, label), probability in translation_table(pairs, self.settings.alignment).items():
+            if word != NULL and (row := self.head.rows.get(f"word={word}")):
+                weights[row, columns[f"predicate {label}"]] = self.settings.alignment_weight * probability

@@ -1,0 +1,36 @@
+"""Updates to a head, with the running average of its weights (Collins 2002)."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+from semparse.scoring.head import Head
+
+
+class Weights:
+    """The average after T steps is `weight - lag / T`, so an update touches only its own weights."""
+
+    def __init__(self, head: Head) -> None:
+        self.head = head
+        self.steps = 0
+        """How many steps have been averaged. The training loop counts them."""
+        self.examples = 0
+        """How many examples have been learned from."""
+        self._lag = torch.zeros_like(head.weight)
+
+    @property
+    def lag(self) -> Tensor:
+        weight = self.head.weight
+        if len(self._lag) < len(weight):
+            self._lag = pad(self._lag, (0, 0, 0, len(self.head.bag.weight) - len(self._lag)))
+        return self._lag[: len(weight)]
+
+    def add(self, indices: Tensor, change: Tensor) -> None:
+        """Add to the weights at distinct flat indices, or to distinct whole rows if `change` is 2-D."""
+        shape = (-1, *change.shape[1:])
+        self.head.weight.view(shape).index_add_(0, indices, change)
+        if self.steps:
+            self.lag.view(shape).index_add_(0, indices, change, alpha=self.steps)
+
+    def averaged(self) -> Tensor:
+        return self.head.weight - self.lag / max(self.steps, 1)

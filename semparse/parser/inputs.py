@@ -1,0 +1,63 @@
+"""The forms in which the Python API takes examples, entities and executors."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from semparse.data.corpus import Entity, Example
+from semparse.domains import Executor, builtin_executor
+from semparse.errors import DataError
+
+Examples = str | os.PathLike[str] | Iterable[Sequence[str] | Mapping[str, str] | Example]
+"""A file, or (sentence, meaning) pairs."""
+Entities = str | os.PathLike[str] | Mapping[str, str] | Iterable[Sequence[str] | Mapping[str, str]] | None
+"""A file, a mapping from name to constant, or (name, constant) or (name, constant, type) rows."""
+ExecutorSource = object
+"""A built-in executor's name, or your functions: a mapping of names to them, a module or an object."""
+
+
+def as_examples(source: Examples) -> list[Example]:
+    if isinstance(source, str | os.PathLike):
+        from semparse.data.files import read_examples
+
+        return read_examples(Path(source))
+    examples = []
+    for number, row in enumerate(source.items() if isinstance(source, Mapping) else source, 1):
+        if not isinstance(row, Example):
+            sentence, meaning = _fields(row, ("sentence", "meaning"), 2, f"example {number}")
+            row = Example(sentence, meaning, f"example {number}")
+        examples.append(row)
+    return examples
+
+
+def as_entities(source: Entities) -> list[Entity]:
+    if isinstance(source, str | os.PathLike):
+        from semparse.data.files import read_entities
+
+        return read_entities(Path(source))
+    rows = source.items() if isinstance(source, Mapping) else source or ()
+    return [
+        Entity(*_fields((row, row) if isinstance(row, str) else row, Entity._fields, 2, f"entity {number}"))
+        for number, row in enumerate(rows, 1)
+    ]
+
+
+def as_executor(source: ExecutorSource) -> Executor | None:
+    if source is None:
+        return None
+    if isinstance(source, str):
+        return builtin_executor(source)
+    from semparse.domains.functions import function_executor
+
+    return function_executor(source)
+
+
+def _fields(row: object, names: Sequence[str], required: int, where: str) -> list[str]:
+    values = [row[name] for name in names if name in row] if isinstance(row, Mapping) else row
+    if not (
+        isinstance(values, list | tuple)
+        and required <= len(values) <= len(names)
+        and all(isinstance(value, str) for value in values)
+    ):
+        raise DataError(f"{where} should be the strings ({', '.join(names)}), but is {row!r:.80}")
+    return list(values)

@@ -1,0 +1,73 @@
+"""Everything that decides how a parser is trained."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from semparse.errors import SettingsError
+from semparse.meaning.language import Language
+from semparse.parser.registry import LEARNERS, MODELS
+
+_AT_LEAST_ONE = {"epochs", "batch_size", "k", "beam", "threads"}
+_BELOW_ONE = {"dropout", "calibration_share"}
+_AT_MOST_ONE = {"averaged_share", "forget_names"}
+
+
+@dataclass
+class TrainSettings:
+    model: Any = None
+    learner: Any = None
+    seed: int = 1
+    device: str = "cpu"
+    calibration_share: float = 0.2
+    """A second model trains without this share of the examples, to calibrate confidence on. 0 skips it."""
+
+    def check(self) -> None:
+        """Refuse a number that is out of range, by name."""
+        for path, value in _numbers(asdict(self)):
+            key = path.rpartition(".")[2]
+            if not value >= (least := int(key in _AT_LEAST_ONE)):
+                raise SettingsError(f"{path} is {value}, but must be at least {least}")
+            if (key in _BELOW_ONE and value >= 1) or (key in _AT_MOST_ONE and value > 1):
+                raise SettingsError(f"{path} is {value}, but is a share, between 0 and 1")
+        models = {name: entry.settings for name, entry in MODELS.items()}
+        for group, known in (("model", models), ("learner", LEARNERS)):
+            chosen = getattr(self, group)
+            if chosen.name not in known or type(known[chosen.name]()) is not type(chosen):
+                raise SettingsError(
+                    f"{group}.name cannot be {chosen.name!r}; write {group}={'|'.join(known)}"
+                )
+
+
+def choose_settings(language: Language, changes: Mapping[str, object]) -> TrainSettings:
+    """Apply changes such as `{"learner": "mira", "learner.epochs": 5}` to the defaults for such meanings."""
+    from omegaconf import OmegaConf
+    from omegaconf.errors import OmegaConfBaseException
+
+    changes = dict(changes)
+    model = str(changes.pop("model", None) or ("fubl" if language.lambdas else "hybrid"))
+    if model not in MODELS:
+        raise SettingsError(f"model is {model!r}, but must be one of: {', '.join(MODELS)}")
+    tuned = MODELS[model].learners
+    learner = str(changes.pop("learner", None) or next(iter(tuned)))
+    if learner not in LEARNERS:
+        raise SettingsError(f"learner is {learner!r}, but must be one of: {', '.join(LEARNERS)}")
+
+    defaults = TrainSettings(MODELS[model].settings(), LEARNERS[learner](**tuned.get(learner, {})))
+    config = OmegaConf.structured(defaults)
+    for key, value in changes.items():
+        try:
+            OmegaConf.update(config, key, value)
+        except OmegaConfBaseException as error:
+            raise SettingsError(f"cannot set {key}: {str(error).splitlines()[0]}") from None
+    settings = OmegaConf.to_object(config)
+    assert isinstance(settings, TrainSettings)
+    return settings
+
+
+def _numbers(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, float]]:
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield from _numbers(value, f"{prefix}{key}.")
+        elif isinstance(value, int | float):
+            yield prefix + key, value

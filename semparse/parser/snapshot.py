@@ -1,0 +1,43 @@
+"""A model as JSON and tensors, for saved parsers and checkpoints alike."""
+
+from dataclasses import asdict
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from semparse.data.tokens import Tokenizer
+from semparse.errors import ModelError
+from semparse.meaning.language import Language
+from semparse.parser.registry import MODELS, model_class
+from semparse.scoring.forest import Model
+
+
+def snapshot_model(
+    name: str, model: Model, language: Language, tokenizer: Tokenizer
+) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    content = {
+        "model_name": name,
+        "language": asdict(language) | {"unordered": sorted(language.unordered)},
+        "tokenizer": sorted(tokenizer.words),
+        "model": model.state(),
+        "columns": model.head.columns,
+        "features": model.head.names[1:],
+    }
+    return content, {"weights": model.head.weight[1:]}
+
+
+def restore_model(
+    content: dict[str, Any], tensors: dict[str, Tensor], device: torch.device
+) -> tuple[Model, Language, Tokenizer]:
+    if content["model_name"] not in MODELS:
+        raise ModelError(f"this semparse has no model {content['model_name']!r}: upgrade semparse")
+    language = Language(**content["language"] | {"unordered": frozenset(content["language"]["unordered"])})
+    tokenizer = Tokenizer(content["tokenizer"])
+    with torch.inference_mode(False):
+        model: Model = model_class(content["model_name"]).restore(content["model"], language, tokenizer)
+        if model.head.columns != content["columns"]:
+            raise ModelError("the model's weights do not fit its grammar")
+        model.head.grow(content["features"], tensors["weights"])
+        model.head.to(device)
+    return model, language, tokenizer

@@ -22,3 +22,11 @@ def public_data():
 @pytest.fixture(scope="session")
 def oracle():
     return _folder("SEMPARSE_ORACLE")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu"):
+        import torch
+
+        if not torch.cuda.is_available():
+            pytest.skip("needs CUDA")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from semparse.errors import MeaningError
 from semparse.meaning.lambdas import are_lambda_forms, normalise
@@ -36,9 +37,7 @@ class Language:
 
     def canonical(self, tree: Tree) -> Tree:
         """Return a tree that is equal for two meanings exactly when they mean the same."""
-        if self.lambdas:
-            return normalise(tree, self._ordered)
-        return self._ordered(tree.label, [self.canonical(child) for child in tree.children])
+        return _canonical(self, tree)
 
     def _ordered(self, label: str, children: list[Tree]) -> Tree:
         if not children:
@@ -48,3 +47,10 @@ class Language:
         else:
             children.sort(key=lambda child: child.label if is_keyword(child.label) else "")
         return Tree(label, tuple(children))
+
+
+@lru_cache(maxsize=1 << 14)
+def _canonical(language: Language, tree: Tree) -> Tree:
+    if language.lambdas:
+        return normalise(tree, language._ordered)
+    return language._ordered(tree.label, [_canonical(language, child) for child in tree.children])

@@ -57,7 +57,7 @@ def table_rows(text: str, path: str, columns: Columns, header: Header | None) ->
 
     rows = []
     for origin, cells in lines:
-        if _width(cells) > width or (delimiter != "\t" and _is_cut(cells, places)):
+        if _width(cells) > width or (delimiter != "\t" and _is_cut(cells, places[1], header)):
             raise DataError(f"{origin}: {_too_many_cells(delimiter, columns, header)}")
         if not header and len(cells) == 1:
             raise DataError(
@@ -123,17 +123,16 @@ def _width(cells: Sequence[str]) -> int:
     return max(place for place, cell in enumerate(cells, 1) if cell)
 
 
-def _is_cut(cells: Sequence[str], places: Sequence[int | None]) -> bool:
-    """Whether a bracket or a quoted constant opens in a wanted cell and closes in a later one."""
-    for place in places:
-        if place is None or place + 1 >= len(cells):
-            continue
-        cell, later = cells[place], cells[place + 1 :]
-        if _open_brackets(cell) > 0 >= _open_brackets(",".join([cell, *later])):
-            return True
-        if place != places[0] and re.fullmatch("'[^']*", cell) and any(rest.endswith("'") for rest in later):
-            return True
-    return False
+def _is_cut(cells: Sequence[str], place: int | None, header: Header | None) -> bool:
+    """Whether a bracket or a quoted constant opens in the cell of the meaning and closes in a later one."""
+    if not header and _open_brackets(cells[0]) > 0 > _open_brackets(cells[-1]):
+        return True  # the whole line is one meaning
+    if place is None or place + 1 >= len(cells):
+        return False
+    cell, *later = cells[place:]
+    if re.fullmatch("'[^']*", cell):
+        return any(rest.endswith("'") for rest in later)
+    return _open_brackets(cell) > 0 >= _open_brackets(",".join([cell, *later]))
 
 
 def _open_brackets(text: str) -> int:

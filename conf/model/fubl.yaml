@@ -1,0 +1,2 @@
+# Keys and defaults: semparse/ccg/settings.py
+defaults: [fubl_schema]

@@ -1,0 +1,137 @@
+"""A finished chart as flat arrays, with Viterbi and inside-outside over its edges."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from semparse.ccg.chart import Chart
+from semparse.ccg.compiled import Array, compiled
+
+
+class Hypergraph(NamedTuple):
+    """Only the edges that lead to a root are kept, each after the edges of its children."""
+
+    items: Array
+    nodes: Array
+    edges: Array
+    features: Array
+    roots: Array
+
+    @classmethod
+    def of(cls, chart: Chart) -> "Hypergraph":
+        """Copy what is needed out of a chart, whose arrays can then be used again."""
+        counts = chart.counts[0]
+        roots = np.arange(counts["first_root"], counts["items"])
+        whole = cls(
+            chart.items[: counts["items"]].copy(),
+            chart.nodes[: counts["nodes"]].copy(),
+            chart.edges[: counts["edges"]],
+            chart.features[: counts["features"]],
+            roots,
+        )
+        return whole.under(roots)
+
+    def under(self, roots: Array) -> "Hypergraph":
+        """Keep the derivations of these items."""
+        is_needed = np.zeros(len(self.items), bool)
+        is_needed[roots] = True
+        edge_count, feature_count = _mark(self.edges, is_needed)
+        edges, features = np.empty(edge_count, self.edges.dtype), np.empty(feature_count, np.int64)
+        _copy_marked(self.edges, self.features, is_needed, edges, features)
+        return Hypergraph(self.items, self.nodes, edges, features, roots)
+
+    def offsets(self) -> Array:
+        """Return where each edge's features start, and where the last's end."""
+        return np.concatenate([[0], self.edges["features_end"]])
+
+    def viterbi(self, scores: Array) -> tuple[Array, Array]:
+        """Return each item's best score, and the edge that gives it."""
+        best, chosen = np.full(len(self.items), -np.inf), np.zeros(len(self.items), np.int64)
+        _viterbi(self.edges, scores, best, chosen)
+        return best, chosen
+
+
+@compiled
+def _mark(edges: Array, is_needed: Array) -> tuple[int, int]:
+    edge_count = feature_count = 0
+    for index in range(len(edges) - 1, -1, -1):
+        edge = edges[index]
+        if is_needed[edge["item"]]:
+            is_needed[edge["left"]] = is_needed[edge["right"]] = True
+            edge_count += 1
+            feature_count += edge["features_end"] - (edges[index - 1]["features_end"] if index else 0)
+    return edge_count, feature_count
+
+
+@compiled
+def _copy_marked(
+    edges: Array, features: Array, is_needed: Array, new_edges: Array, new_features: Array
+) -> None:
+    start = count = end = 0
+    for index in range(len(edges)):
+        edge = edges[index]
+        if is_needed[edge["item"]]:
+            for feature in range(start, edge["features_end"]):
+                new_features[end], end = features[feature], end + 1
+            new_edges[count] = edge
+            new_edges[count]["features_end"], count = end, count + 1
+        start = edge["features_end"]
+
+
+@compiled
+def _viterbi(edges: Array, scores: Array, best: Array, chosen: Array) -> None:
+    best[0] = 0.0
+    for index in range(len(edges)):
+        edge = edges[index]
+        score = scores[index] + best[edge["left"]] + best[edge["right"]]
+        if score > best[edge["item"]]:
+            best[edge["item"]], chosen[edge["item"]] = score, index
+
+
+@compiled
+def _inside_outside(
+    edges: Array, roots: Array, scores: Array, inside: Array, shares: Array, marginals: Array
+) -> float:
+    """Return the log-partition, and write each edge's probability."""
+    inside[0], log_partition = 0.0, -np.inf
+    for index in range(len(edges)):
+        edge = edges[index]
+        marginals[index] = scores[index] + inside[edge["left"]] + inside[edge["right"]]
+        inside[edge["item"]] = np.logaddexp(inside[edge["item"]], marginals[index])
+    for index in range(len(roots)):
+        log_partition = np.logaddexp(log_partition, inside[roots[index]])
+    for index in range(len(roots)):
+        shares[roots[index]] = np.exp(inside[roots[index]] - log_partition)
+    for index in range(len(edges) - 1, -1, -1):
+        edge = edges[index]
+        marginals[index] = shares[edge["item"]] * np.exp(marginals[index] - inside[edge["item"]])
+        shares[edge["left"]] += marginals[index]
+        shares[edge["right"]] += marginals[index]
+    return log_partition
+
+
+def inside_outside(graph: Hypergraph, scores: Array) -> tuple[float, Array]:
+    inside, shares, marginals = (
+        np.full(len(graph.items), -np.inf),
+        np.zeros(len(graph.items)),
+        np.empty(len(scores)),
+    )
+    return _inside_outside(graph.edges, graph.roots, scores, inside, shares, marginals), marginals
+
+
+class LogPartition(torch.autograd.Function):
+    """The gradient of a log-partition with respect to an edge's score is that edge's probability."""
+
+    @staticmethod
+    def forward(context: Any, scores: torch.Tensor, graphs: list[Hypergraph]) -> torch.Tensor:
+        sizes = [len(graph.edges) for graph in graphs]
+        parts = np.split(scores.detach().cpu().numpy().astype(np.float64), np.cumsum(sizes)[:-1])
+        totals, marginals = zip(*map(inside_outside, graphs, parts), strict=True)
+        context.marginals = torch.from_numpy(np.concatenate(marginals)).to(scores)
+        context.owners = torch.from_numpy(np.repeat(np.arange(len(sizes)), sizes)).to(scores.device)
+        return scores.new_tensor(totals)
+
+    @staticmethod
+    def backward(context: Any, *gradients: torch.Tensor) -> tuple[torch.Tensor, None]:
+        return gradients[0][context.owners] * context.marginals, None

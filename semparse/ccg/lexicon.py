@@ -1,0 +1,176 @@
+"""The lexicon: lexemes, templates, and which of them pair up.
+
+UBL offers a lexeme only the templates that it was induced with. FUBL offers it every template whose holes
+its constants fit (Kwiatkowski et al. 2011).
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semparse.ccg.compiled import Array, Index, Table, record
+from semparse.ccg.factoring import Template, filled, fingerprint
+from semparse.ccg.lexical_features import filling_of
+from semparse.ccg.symbols import Symbols
+from semparse.ccg.syntax import write_syntax
+from semparse.ccg.terms import NODE
+
+MATCH = record(start="i8", stop="i8", lexeme="i8", filling="i8", is_name="i8", constants="i8", templates="i8")
+"""A lexeme in a sentence. Its constants and templates start at these offsets and end at the next's."""
+Phrase = tuple[str, ...]
+
+
+class Lexeme(NamedTuple):
+    words: Phrase
+    constants: tuple[int, ...]
+
+
+class Entry(NamedTuple):
+    lexeme: int
+    template: int
+
+
+class Match(NamedTuple):
+    start: int
+    stop: int
+    lexeme: int
+
+
+class Lexicon:
+    """Lexemes and templates are numbered from 1. An entry is offered while its count is above zero."""
+
+    def __init__(self, symbols: Symbols, is_factored: bool) -> None:
+        self.symbols, self.is_factored = symbols, is_factored
+        self.lexemes = [Lexeme((), ())]
+        self.templates = [Template(0, ())]
+        self.entries: dict[Entry, int] = {}
+        self.names: dict[int, None] = {}
+        """The lexemes that are names."""
+        self.fillings: dict[int, int] = {}
+        """A lexeme with each filling."""
+        self.template_index = Index()
+        self.template_nodes = Table(NODE)
+        self.template_table = Table(record(syntax="i8", term="i8"))
+        self.template_table.extend([(0, 0)])
+        self._template_numbers: dict[Template, int] = {}
+        self._phrases: dict[Phrase, dict[tuple[int, ...], int]] = {}
+        """The lexemes of each phrase. Every prefix of a phrase is here too."""
+        self._filling = [0]
+        self._uses = [0]
+        self._offers: list[Counter[int]] = [Counter()]
+        self._groups: dict[Hashable, Counter[int]] = {}
+
+    def lexemes_of(self, words: Phrase) -> dict[tuple[int, ...], int]:
+        return self._phrases.get(words, {})
+
+    def entry(self, lexeme: Lexeme, template: Template) -> Entry:
+        """Number a lexeme and a template. They are not offered until they are counted."""
+        if (number := self.lexemes_of(lexeme.words).get(lexeme.constants)) is None:
+            number = self._add_lexeme(lexeme)
+        return Entry(number, self._template_numbers.get(template) or self._add_template(template))
+
+    def count(self, entries: Iterable[Entry], change: int) -> None:
+        for entry in entries:
+            self.entries[entry] = self.entries.get(entry, 0) + change
+            self._uses[entry.lexeme] += change
+            self._offers[entry.lexeme][entry.template] += change
+
+    def offers(self, entry: Entry) -> bool:
+        return self._uses[entry.lexeme] > 0 and self._offers[entry.lexeme][entry.template] > 0
+
+    def matches(self, tokens: Phrase) -> list[Match]:
+        """Find the lexemes in a sentence."""
+        found = []
+        for start in range(len(tokens)):
+            for stop in range(start + 1, len(tokens) + 1):
+                if (lexemes := self._phrases.get(tokens[start:stop])) is None:
+                    break
+                found += [Match(start, stop, lexeme) for lexeme in lexemes.values() if self._uses[lexeme]]
+        return found
+
+    def name_matches(self, tokens: Phrase) -> Iterator[Match]:
+        return (match for match in self.matches(tokens) if match.lexeme in self.names)
+
+    def arrays(self, matches: Iterable[Match]) -> tuple[Array, Array, Array]:
+        """Return MATCH rows in the chart's order (and one to end them), their constants and templates."""
+        rows = []
+        constants: list[int] = []
+        templates: list[int] = []
+        for start, stop, lexeme in sorted(matches, key=lambda match: (match.stop, -match.start)):
+            rows.append(
+                (
+                    start,
+                    stop,
+                    lexeme,
+                    self._filling[lexeme],
+                    int(lexeme in self.names),
+                    len(constants),
+                    len(templates),
+                )
+            )
+            constants += self.lexemes[lexeme].constants
+            templates += [template for template, count in self._offers[lexeme].items() if count]
+        rows.append((0, 0, 0, 0, 0, len(constants), len(templates)))
+        return np.array(rows, MATCH), np.array(constants, np.int64), np.array(templates, np.int64)
+
+    def write_lexeme(self, number: int) -> str:
+        words, constants = self.lexemes[number]
+        return f"{' '.join(words)} [{', '.join([self.symbols.write_constant(each) for each in constants])}]"
+
+    def write_filling(self, filling: int) -> str:
+        families = [
+            self.symbols.family[constant] for constant in self.lexemes[self.fillings[filling]].constants
+        ]
+        return f"[{', '.join([self.symbols.family_names[family] for family in families])}]"
+
+    def write_template(self, number: int) -> str:
+        template = self.templates[number]
+        return f"{write_syntax(template.syntax)} : {self.symbols.write(template.term())}"
+
+    def write_entry(self, entry: Entry) -> str:
+        words, constants = self.lexemes[entry.lexeme]
+        syntax, term = filled(self.templates[entry.template], constants, self.symbols)
+        return f"{' '.join(words)} ⊢ {write_syntax(syntax)} : {self.symbols.write(term)}"
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "lexemes": self.lexemes[1:],
+            "templates": self.templates[1:],
+            "entries": [(*entry, count) for entry, count in self.entries.items()],
+            "names": list(self.names),
+        }
+
+    def load(self, state: dict[str, Sequence[Any]]) -> None:
+        for words, constants in state["lexemes"]:
+            self._add_lexeme(Lexeme(tuple(words), tuple(constants)))
+        for syntax, rows in state["templates"]:
+            self._add_template(Template(syntax, tuple(map(tuple, rows))))
+        for lexeme, template, count in state["entries"]:
+            self.count([Entry(lexeme, template)], count)
+        self.names = dict.fromkeys(state["names"])
+
+    def _add_lexeme(self, lexeme: Lexeme) -> int:
+        number, (words, constants) = len(self.lexemes), lexeme
+        self.lexemes.append(lexeme)
+        for length in range(1, len(words) + 1):
+            self._phrases.setdefault(words[:length], {})
+        self._phrases[words][constants] = number
+        self._filling.append(
+            filling_of(np.array(constants, np.int64), 0, len(constants), self.symbols.table.rows)
+        )
+        self.fillings.setdefault(self._filling[number], number)
+        self._uses.append(0)
+        group = tuple([self.symbols.hole[constant] for constant in constants]) if self.is_factored else number
+        self._offers.append(self._groups.setdefault(group, Counter()))
+        return number
+
+    def _add_template(self, template: Template) -> int:
+        number = self._template_numbers[template] = len(self.templates)
+        self.templates.append(template)
+        nodes = template.nodes()
+        self.template_table.extend([(template.syntax, self.template_nodes.size)])
+        self.template_nodes.extend(nodes)
+        self.template_index.extend([fingerprint(nodes, 0, template.syntax)])
+        return number

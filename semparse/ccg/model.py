@@ -1,0 +1,197 @@
+"""UBL and FUBL: probabilistic CCGs whose lexicons are learned (Kwiatkowski et al. 2010, 2011)."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from semparse.align.model1 import AlignmentSettings
+from semparse.ccg import features as kinds
+from semparse.ccg.codec import Codec, Style, UnknownConstantError
+from semparse.ccg.derivation import Scored
+from semparse.ccg.features import Features, key
+from semparse.ccg.forest import CcgForest
+from semparse.ccg.hypergraph import Hypergraph, inside_outside
+from semparse.ccg.induction import Inducer
+from semparse.ccg.lexicon import Entry, Lexicon, Phrase
+from semparse.ccg.rules import RULE_NAMES
+from semparse.ccg.search import Goal, Limits, Reading, Searcher
+from semparse.ccg.seeds import add_coordination, leaf_types, limits_of, spelled_names
+from semparse.ccg.settings import CcgSettings, InductionSettings
+from semparse.ccg.symbols import Symbols
+from semparse.ccg.types import POSITIONS, Types
+from semparse.ccg.words import Associations, Words
+from semparse.data.tokens import Sentence, Tokenizer
+from semparse.data.training_set import Name, Pair, TrainingSet
+from semparse.meaning.language import Language
+from semparse.meaning.tree import Tree
+
+_LEAST_PROBABILITY = 0.05
+"""An edge at least this probable in a training chart gets a weight for each of its features."""
+
+
+class CcgModel:
+    def __init__(self, settings: CcgSettings, codec: Codec, limits: Limits, keys: Sequence[int] = ()) -> None:
+        settings.check()
+        self.settings, self.codec = settings, codec
+        self.lexicon = Lexicon(codec.symbols, is_factored=settings.name == "fubl")
+        self.words = Words([])
+        families = codec.symbols.family_names
+        writers = {
+            "word": lambda number: self.words.words[number],
+            "family": lambda number: families[number] or "λ",
+            "role": lambda role: f"{families[role // POSITIONS]}#{role % POSITIONS + 1}" if role else "top",
+            "rule": RULE_NAMES.__getitem__,
+            "number": str,
+            "lexeme": self.lexicon.write_lexeme,
+            "filling": self.lexicon.write_filling,
+            "template": cache(self.lexicon.write_template),
+        }
+        self.features = Features(settings.rates, writers, keys)
+        self.head = self.features.head
+        self.searcher = Searcher(settings, limits, self.lexicon, self.features)
+        self.inducer = Inducer(self.searcher)
+        self._expanded: dict[Phrase, Hypergraph] = {}
+        self._expanded_gold: dict[tuple[Phrase, Tree], Hypergraph] = {}
+
+    @classmethod
+    def fit(cls, settings: CcgSettings, data: TrainingSet) -> "CcgModel":
+        """Start a lexicon with the names, and align words with constants."""
+        meanings = [pair.meaning for pair in data.pairs]
+        types = Types.fit(data.domain.types, data.domain.signatures, meanings)
+        codec = Codec(data.language, Style.fit(meanings, data.language), Symbols(types))
+        names = [*data.names, *spelled_names(data)]
+        name_types = leaf_types(names)
+        golds = [codec.learn(codec.unwrapped(meaning), name_types) for meaning in meanings]
+        model = cls(settings, codec, limits_of(golds, codec.symbols, settings))
+        model.add_names(names)
+        examples = [
+            (pair.sentence.tokens, codec.symbols.content(gold.term))
+            for pair, gold in zip(data.pairs, golds, strict=True)
+        ]
+        model.words = Words.fit(examples, model.lexicon)
+        model.inducer.associations = Associations.fit(examples, model.lexicon, settings.alignment)
+        model.features.add({key(kinds.SKIP, 0, 0, 0): -settings.induction.skip_cost})
+        if settings.coordination:
+            add_coordination(model.inducer)
+        return model
+
+    @classmethod
+    def restore(cls, state: dict[str, Any], language: Language, tokenizer: Tokenizer) -> "CcgModel":
+        saved = state["settings"]
+        nested = {
+            "induction": InductionSettings(**saved["induction"]),
+            "alignment": AlignmentSettings(**saved["alignment"]),
+        }
+        symbols = Symbols(Types(**state["types"]))
+        symbols.load(state["symbols"])
+        model = cls(
+            CcgSettings(**saved | nested),
+            Codec(language, Style(**state["style"]), symbols),
+            Limits(**state["limits"]),
+            state["keys"],
+        )
+        model.lexicon.load(state["lexicon"])
+        model.words = Words(state["words"])
+        model.inducer.associations = Associations(state["associations"])
+        model.inducer.votes = {
+            voter: [Entry(*entry) for entry in used] for voter, used in state["votes"].items()
+        }
+        return model
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "settings": asdict(self.settings),
+            "style": asdict(self.codec.style),
+            "types": asdict(self.codec.symbols.types),
+            "symbols": self.codec.symbols.state(),
+            "limits": asdict(self.searcher.limits),
+            "lexicon": self.lexicon.state(),
+            "words": self.words.words,
+            "associations": self.inducer.associations.strengths,
+            "votes": self.inducer.votes,
+            "keys": self.features.rows.keys,
+        }
+
+    def add_names(self, names: Sequence[Name]) -> None:
+        name_types = leaf_types(names)
+        self.inducer.add_names([(name.tokens, self.codec.learn(name.constant, name_types)) for name in names])
+
+    def expand(self, batch: Sequence[Pair]) -> None:
+        """Induce entries, then add the features of the likely parses, right and wrong.
+
+        The charts are kept for the training forest that follows.
+        """
+        self._expanded, self._expanded_gold = {}, {}
+        readings = [self._read(pair.sentence) for pair in batch]
+        charts = []
+        for reading, (sentence, meaning) in zip(readings, batch, strict=True):
+            if goal := self._goal(meaning):
+                charts.append(self.inducer.visit(reading, goal))
+                self._expanded_gold[sentence.tokens, meaning] = charts[-1].graph
+        scorer = self.features.scorer()
+        for reading, (sentence, _) in zip(readings, batch, strict=True):
+            graph = self._expanded[sentence.tokens] = self.searcher.search(
+                self.searcher.request(reading, self.settings.skipping), scorer
+            )
+            charts.append(Scored.of(graph, self.features, scorer))
+        for chart in charts:
+            is_likely = inside_outside(chart.graph, chart.edge_scores)[1] >= _LEAST_PROBABILITY
+            self.features.add_seen(chart.graph.features[np.repeat(is_likely, np.diff(chart.offsets))])
+
+    def forest(self, sentences: Sequence[Sentence], *, training: bool = False) -> CcgForest:
+        free, gold = (self._expanded, self._expanded_gold) if training else ({}, {})
+        self._expanded, self._expanded_gold = {}, {}
+
+        @cache
+        def parse(index: int) -> tuple[Hypergraph, bool]:
+            """Return a sentence's chart, and whether it may skip words."""
+            may_skip = self.settings.skipping
+            graph = free.get(sentences[index].tokens) or self._search(sentences[index], may_skip)
+            if len(graph.roots) or may_skip or training:
+                return graph, may_skip
+            return self._search(sentences[index], True), True
+
+        def constrain(index: int, meaning: Tree) -> Hypergraph:
+            if (known := gold.get((sentences[index].tokens, meaning))) is not None:
+                return known
+            (graph, may_skip), goal = parse(index), self._goal(meaning)
+            roots = graph.roots[graph.items["digest"][graph.roots] == (goal.digest if goal else 0)]
+            # A meaning that is in the chart keeps its derivations there, so its probability is at most 1.
+            return (
+                graph.under(roots)
+                if len(roots) or not goal
+                else self._search(sentences[index], may_skip, goal)
+            )
+
+        return CcgForest(
+            self.features,
+            self.codec,
+            lambda: [parse(index)[0] for index in range(len(sentences))],
+            lambda meanings: [constrain(index, meaning) for index, meaning in enumerate(meanings)],
+        )
+
+    def obstacle(self, pair: Pair) -> str | None:
+        if (goal := self._goal(pair.meaning)) is None:
+            return "its meaning has a constant that is not in the grammar"
+        if not goal.digest:
+            return "its meaning is ill-typed"
+        if not len(self._search(pair.sentence, True, goal).roots):
+            return "no parse within the beam gives its meaning"
+        return None
+
+    def _read(self, sentence: Sentence) -> Reading:
+        return Reading(*self.words.read(sentence.tokens, self.lexicon))
+
+    def _goal(self, meaning: Tree) -> Goal | None:
+        try:
+            return self.searcher.goal(self.codec.category(meaning))
+        except UnknownConstantError:
+            return None
+
+    def _search(self, sentence: Sentence, may_skip: bool, goal: Goal | None = None) -> Hypergraph:
+        return self.searcher.search(
+            self.searcher.request(self._read(sentence), may_skip, goal), self.features.scorer()
+        )

@@ -1,0 +1,176 @@
+"""What the chart asks of each term: its types, its features, and whether it can be part of a gold term."""
+
+from semparse.ccg.compiled import Array, compiled, mix
+from semparse.ccg.features import ARGUMENT, GRANDCHILD, OPENING, SHARED, SHARED_SIBLING, SIBLINGS, key
+from semparse.ccg.reduction import Workspace
+from semparse.ccg.terms import LAMBDA
+from semparse.ccg.types import ANY, POSITIONS
+
+_TOP, _UNKNOWN = -1, -2
+_OPENING_WORDS = 3
+_MAX_USES = 16
+ALLOWANCES = 4096
+"""The size of the tables that describe a gold term. A collision only lets a useless item through."""
+FEATURES_PER_NODE = 6 * _MAX_USES
+
+
+@compiled
+def locate(nodes: Array, start: int, symbols: Array, work: Workspace) -> bool:
+    """Find each node's governor, the constant above it past lambdas and glue, and check the types.
+
+    Each use of a variable narrows its type. The lambdas of `argmax(λx.A, λx.B)` share one variable.
+    Return False if the term is ill-typed.
+    """
+    places, owners = work.places, work.closures
+    places[0]["governor"], places[0]["position"], places[0]["depth"], places[0]["owner"] = _TOP, 0, 0, 0
+    for offset in range(nodes[start]["size"]):
+        node, place = nodes[start + offset], places[offset]
+        head, depth = node["head"], place["depth"]
+        place["type"] = -1
+        if head == LAMBDA:
+            owners[depth]["term"] = place["owner"]
+            depth += 1
+        elif head < 0:
+            place["owner"] = owners[~head]["term"]
+        is_transparent = head == LAMBDA or (
+            head > 0 and symbols[head]["is_glue"] and symbols[head]["is_associative"]
+        )
+        child = offset + 1
+        for index in range(node["arity"]):
+            inner, inner_head = places[child], nodes[start + child]["head"]
+            inner["depth"], inner["owner"] = depth, offset if head > 0 else child
+            position = min(index, POSITIONS - 1)
+            if is_transparent:
+                inner["governor"], inner["position"] = place["governor"], place["position"]
+            elif head < 0:
+                inner["governor"], inner["position"] = _UNKNOWN, 0
+            else:
+                is_positional = not (symbols[head]["is_commutative"] or symbols[head]["is_associative"])
+                inner["governor"], inner["position"] = offset, position * is_positional
+            if head > 0 and inner_head > 0:
+                if not symbols[head]["accepts"][position] & symbols[inner_head]["result"]:
+                    return False
+            elif head > 0 and inner_head < 0 and nodes[start + child]["arity"] == 0:
+                owner = places[owners[~inner_head]["term"]]
+                owner["type"] &= symbols[head]["accepts"][position]
+                if not owner["type"]:
+                    return False
+            child += nodes[start + child]["size"]
+    return True
+
+
+@compiled
+def is_whole(nodes: Array, start: int, symbols: Array) -> bool:
+    """A list of arguments is not a meaning."""
+    return bool(symbols[nodes[start]["head"]]["result"] & ANY)
+
+
+@compiled
+def spend(nodes: Array, start: int, work: Workspace, allowance: Array, change: int) -> bool:
+    """Add `change` to the count of each constant of a located term, and of each under its governor.
+
+    Reduction never removes either, so an item that overdraws a gold term's counts is no part of it.
+    """
+    is_within = True
+    for offset in range(nodes[start]["size"]):
+        head, place = nodes[start + offset]["head"], work.places[offset]
+        if head <= 0:
+            continue
+        allowance[head % ALLOWANCES] += change
+        is_within &= allowance[head % ALLOWANCES] >= 0
+        if place["governor"] >= 0:
+            link = key(1, nodes[start + place["governor"]]["head"], head, place["position"])
+            slot = ALLOWANCES + mix(link) % ALLOWANCES
+            allowance[slot] += change
+            is_within &= allowance[slot] >= 0
+    return is_within
+
+
+@compiled
+def _role(nodes: Array, start: int, governor: int, position: int, symbols: Array) -> int:
+    """Number an argument position of a constant. Role 0 is the top of the term."""
+    return (
+        int(symbols[nodes[start + governor]["head"]]["family"] * POSITIONS + position) if governor >= 0 else 0
+    )
+
+
+@compiled
+def _family(head: int, symbols: Array) -> int:
+    return int(symbols[head]["family"]) if head > 0 else 0
+
+
+@compiled
+def structure_features(
+    nodes: Array, start: int, symbols: Array, work: Workspace, features: Array, end: int
+) -> int:
+    """Write the features of a located term at `features[end:]`, and return their new end."""
+    places, uses, used = work.places, work.uses, 0
+    for offset in range(nodes[start]["size"]):
+        node, place = nodes[start + offset], places[offset]
+        head, governor = node["head"], place["governor"]
+        if governor == _UNKNOWN or head == LAMBDA:
+            continue
+        role = _role(nodes, start, governor, place["position"], symbols)
+        if head < 0:
+            if governor >= 0 and node["arity"] == 0:
+                use, above = uses[used], nodes[start + governor]
+                use["owner"], use["role"], use["node"], use["sibling"] = place["owner"], role, governor, 0
+                if above["arity"] == 2:
+                    other = offset + 1 if offset == governor + 1 else governor + 1
+                    use["sibling"] = _family(nodes[start + other]["head"], symbols)
+                used += 1
+            continue
+        if symbols[head]["is_glue"] and symbols[head]["is_associative"]:
+            continue
+        family, first = symbols[head]["family"], start + offset + 1
+        if governor >= 0:
+            features[end], end = key(ARGUMENT, role, family, 0), end + 1
+            above = places[governor]
+            if above["governor"] >= 0:
+                outer_role = _role(nodes, start, above["governor"], above["position"], symbols)
+                features[end], end = key(GRANDCHILD, outer_role, role // POSITIONS, family), end + 1
+        if node["arity"] and nodes[first]["head"] == LAMBDA and governor >= 0:
+            # What a binder returns is often its variable, so its own role counts as a use of that.
+            use, used = uses[used], used + 1
+            use["owner"], use["role"], use["node"], use["sibling"] = offset, role, governor, 0
+        if node["arity"] == 2 and not symbols[head]["is_commutative"]:
+            second = first + nodes[first]["size"]
+            if nodes[first]["head"] > 0 and nodes[second]["head"] > 0:
+                left, right = _family(nodes[first]["head"], symbols), _family(nodes[second]["head"], symbols)
+                features[end], end = key(SIBLINGS, family, left, right), end + 1
+    return _sharing_features(uses, used, features, end)
+
+
+@compiled
+def _sharing_features(uses: Array, used: int, features: Array, end: int) -> int:
+    """Pair the roles that one variable plays: these stand in for its type, and catch repeats."""
+    for later in range(used):
+        for earlier in range(max(0, later - _MAX_USES), later):
+            one, other = uses[earlier], uses[later]
+            if one["owner"] != other["owner"]:
+                continue
+            low, high = min(one["role"], other["role"]), max(one["role"], other["role"])
+            features[end], end = key(SHARED, low, high, 0), end + 1
+            if one["sibling"]:
+                features[end], end = key(SHARED_SIBLING, other["role"], one["role"], one["sibling"]), end + 1
+            if other["sibling"]:
+                features[end], end = (
+                    key(SHARED_SIBLING, one["role"], other["role"], other["sibling"]),
+                    end + 1,
+                )
+    return end
+
+
+@compiled
+def top_features(
+    nodes: Array, start: int, symbols: Array, work: Workspace, words: Array, features: Array, end: int
+) -> int:
+    """Write the features of the outermost constants of a whole meaning."""
+    for offset in range(nodes[start]["size"]):
+        head = nodes[start + offset]["head"]
+        if head >= 0 and work.places[offset]["governor"] == _TOP and not symbols[head]["is_associative"]:
+            family = symbols[head]["family"]
+            features[end], end = key(ARGUMENT, 0, family, 0), end + 1
+            for position in range(1, min(_OPENING_WORDS + 1, len(words) - 1)):
+                features[end], end = key(OPENING, words[position], family, 0), end + 1
+    return end

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from semparse.cli import parsing, scoring, training
+from semparse.cli import comparing, explaining, parsing, scoring, training
 from semparse.errors import SemparseError
 
 app = typer.Typer(
@@ -16,9 +16,11 @@ app = typer.Typer(
 )
 app.command("train")(training.train)
 app.command("parse")(parsing.parse)
+app.command("explain")(explaining.explain)
 app.command("eval")(scoring.evaluate)
 app.command("score")(scoring.score)
 app.command("execute")(scoring.execute)
+app.command("compare")(comparing.compare)
 
 
 def main() -> None:

@@ -19,21 +19,28 @@ def evaluate(
     model: ModelFolder,
     test: Annotated[Path, Argument(help="A file of examples.")],
     as_json: AsJson = False,
+    show: Annotated[int, Option(min=0, help="How many errors of each kind to list.")] = 5,
     device: Device = "cpu",
 ) -> None:
     """Score a model on a file of examples, and list its errors by kind."""
-    from semparse.evaluate.metrics import summarise
-    from semparse.experiment import evaluation, tables
+    from semparse.experiment import evaluation, outcomes, tables
     from semparse.parser.inputs import as_examples
 
     examples = as_examples(test)
     predictions, seconds = evaluation.evaluate(semparse.load(model, device=device), examples)
-    metrics = summarise([prediction.verdict for prediction in predictions])
+    metrics = outcomes.measure([each.verdict for each in predictions], [each.error for each in predictions])
     metrics["seconds"] = {"train": 0.0, "decode": seconds}
     if as_json:
         print(json.dumps(metrics))
-    else:
-        tables.print_metrics(metrics)
+        return
+    tables.print_metrics(metrics)
+    for kind, count in metrics["errors"].items():
+        cases = [
+            (example.sentence, example.meaning, parse.meaning if parse else None)
+            for example, _, parse, _, error in predictions
+            if error == kind
+        ]
+        tables.print_mistakes(kind, count, cases[:show])
 
 
 def score(

@@ -5,17 +5,40 @@ from dataclasses import replace
 from pathlib import Path
 
 from semparse.data.corpus import Corpus, Domain, Split, cross_validation
-from semparse.experiment.settings import DemoData, FileData, PublicData
+from semparse.errors import SettingsError
+from semparse.experiment.settings import DemoData, FileData, PublicData, require
 from semparse.parser.inputs import as_entities, as_examples
+
+_DEMO_FOLDS = 5
 
 
 def load_corpus(data: DemoData | PublicData | FileData) -> Corpus:
     if isinstance(data, DemoData):
-        from semparse.domains.demo import load_demo
+        return _demo(data)
+    return _from_files(data) if isinstance(data, FileData) else _public(data)
 
-        return load_demo()
-    if isinstance(data, FileData):
-        return _from_files(data)
+
+def chosen_folds(data: DemoData | PublicData | FileData, corpus: Corpus) -> dict[int, Split]:
+    """Return the splits to run, by their numbers in the whole cross-validation."""
+    numbers = data.folds if isinstance(data, PublicData) and data.folds else range(len(corpus.splits))
+    folds = dict(zip(numbers, corpus.splits, strict=True))
+    if data.fold is None:
+        return folds
+    require("data.fold", data.fold, list(folds))
+    return {data.fold: folds[data.fold]}
+
+
+def _demo(data: DemoData) -> Corpus:
+    from semparse.domains.demo import load_demo
+
+    require("data.split", data.split, ["standard", "tune"])
+    corpus = load_demo()
+    if data.split == "standard":
+        return corpus
+    return replace(corpus, splits=cross_validation(corpus.splits[0].train, _DEMO_FOLDS))
+
+
+def _public(data: PublicData) -> Corpus:
     from semparse.data.public import load_public
 
     corpus = load_public(data.name, lang=data.lang, form=data.form, split=data.split, folds=data.folds)
@@ -28,10 +51,12 @@ def load_corpus(data: DemoData | PublicData | FileData) -> Corpus:
 
 
 def _from_files(data: FileData) -> Corpus:
-    train = as_examples(data.train)
-    splits = [Split(train, as_examples(data.test))] if data.test else cross_validation(train, data.folds)
+    if data.test and data.dev:
+        raise SettingsError("a run scores one file: give data.test or data.dev, not both")
+    train, held_out = as_examples(data.train), data.test or data.dev
+    splits = [Split(train, as_examples(held_out))] if held_out else cross_validation(train, data.folds)
     domain = Domain(as_entities(data.entities), data.unordered, data.executor)
-    paths = filter(None, (data.train, data.test, data.entities))
+    paths = [Path(path).resolve() for path in (data.train, held_out, data.entities) if path]
     return Corpus(
-        splits, domain, {path: hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in paths}
+        splits, domain, {str(path): hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
     )

@@ -1,18 +1,35 @@
 """The settings of one run."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
+from semparse.errors import SettingsError
 from semparse.parser.settings import TrainSettings
 
+INCIDENTAL = ("resume", "progress", "tracker", "objective", "tuning")
+"""Settings that change how a run is followed, and none of its results."""
+METRICS = ("exact", "answer", "partial")
+_OBJECTIVES = [f"{metric}.{figure}" for metric in METRICS for figure in ("precision", "recall", "f1")]
+
 
 @dataclass
-class DemoData:
+class DataSettings:
+    name: str
+    fold: int | None = None
+    """Run only this fold, counting from 0, so that each fold can be a job of its own."""
+
+
+@dataclass
+class DemoData(DataSettings):
     name: str = "demo"
+    split: str = "standard"
+    """Or `tune`: five folds of the training examples."""
 
 
 @dataclass
-class PublicData:
+class PublicData(DataSettings):
     name: str = "geo880"
     lang: str = "en"
     form: str = "funql"
@@ -24,11 +41,13 @@ class PublicData:
 
 
 @dataclass
-class FileData:
+class FileData(DataSettings):
     name: str = "files"
     train: str = "???"
     test: str | None = None
-    """Without one, the run is a cross-validation of the training file."""
+    """Without this or `dev`, the run is a cross-validation of the training file."""
+    dev: str | None = None
+    """In place of `test`: held-out examples that a search may choose settings on."""
     entities: str | None = None
     unordered: list[str] = field(default_factory=list)
     executor: str | None = None
@@ -37,8 +56,77 @@ class FileData:
 
 
 @dataclass
+class TrackerSettings:
+    name: str = "none"
+
+
+@dataclass
+class WandbSettings(TrackerSettings):
+    name: str = "wandb"
+    mode: str | None = None
+    """`offline`, `online` or `disabled`. By default WANDB_MODE, and without that `offline`."""
+    project: str | None = None
+    """By default WANDB_PROJECT, and without that `semparse`."""
+    entity: str | None = None
+    group: str | None = None
+    """By default, the jobs of a sweep are grouped under the sweep's name."""
+
+
+@dataclass
 class RunSettings(TrainSettings):
     data: Any = None
+    tracker: Any = None
     resume: str | None = None
     """The folder of an interrupted run."""
     progress: bool = True
+    objective: str = "exact.f1"
+    """The score that a search maximises."""
+    tuning: bool = False
+    """Settings will be chosen by this run's score, so a test split is refused. Optuna implies it."""
+
+    def check(self) -> None:
+        super().check()
+        require("objective", self.objective, _OBJECTIVES)
+        if self.tracker:
+            require("tracker.name", self.tracker.name, [type(self.tracker)().name])
+        if isinstance(self.tracker, WandbSettings) and self.tracker.mode:
+            require("tracker.mode", self.tracker.mode, ["offline", "online", "disabled"])
+        if isinstance(self.data, FileData):
+            is_test, advice = bool(self.data.test), "leave out data.test to cross-validate, or give data.dev"
+        else:
+            is_test, advice = (
+                not self.data.split.endswith("tune"),
+                "use a tuning split, as in data.split=tune",
+            )
+        if self.tuning and is_test:
+            raise SettingsError(f"a search must not choose settings by a test score: {advice}")
+
+    def to_json(self) -> dict[str, Any]:
+        """With whole paths, so that a run can be resumed from any folder."""
+        fields = asdict(self)
+        for key in ("train", "test", "dev", "entities"):
+            if fields["data"].get(key):
+                fields["data"][key] = str(Path(fields["data"][key]).resolve())
+        return fields
+
+
+def decisive(config: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the settings that decide a run's results, by their dotted names."""
+    return flatten({key: value for key, value in config.items() if key not in INCIDENTAL})
+
+
+def flatten(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for key, value in fields.items():
+        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+    return flat
+
+
+def differing(*configs: Mapping[str, Any]) -> list[str]:
+    keys = dict.fromkeys(key for config in configs for key in config)
+    return [key for key in keys if any(config.get(key) != configs[0].get(key) for config in configs)]
+
+
+def require(key: str, value: object, valid: list[Any]) -> None:
+    if value not in valid:
+        raise SettingsError(f"{key} is {value!r}, but must be one of: {', '.join(map(str, valid))}")

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from html import escape
 
 from semparse.data.tokens import Sentence
 from semparse.meaning.tree import Tree
+from semparse.parser.drawing import STYLE, Drawing
 from semparse.scoring.forest import Derivation, Step
 
 
@@ -33,5 +35,13 @@ class Parse:
     def derivation(self) -> Step:
         return self.source.steps()
 
+    @property
+    def drawing(self) -> Drawing:
+        return Drawing.of(self.derivation, self.sentence)
+
     def __str__(self) -> str:
         return self.meaning
+
+    def _repr_html_(self) -> str:
+        caption = f"<p><code>{escape(self.meaning)}</code> · confidence {self.confidence:.2f}</p>"
+        return f"<style>{STYLE}</style>{caption}{self.drawing.html()}"

@@ -16,6 +16,7 @@ from semparse.meaning.tree import Tree
 from semparse.parser import storage
 from semparse.parser.confidence import Calibration, Topic, log_odds
 from semparse.parser.device import batches, one_thread, resolve_device
+from semparse.parser.explanation import Explanation
 from semparse.parser.inputs import Entities, ExecutorSource, as_entities, as_executor
 from semparse.parser.parse import Parse
 from semparse.parser.prepare import read_names
@@ -79,6 +80,11 @@ class Parser:
                 for place, found in zip(places, parses, strict=True):
                     results[place] = found
         return results
+
+    def explain(self, sentence: str) -> Explanation | None:
+        """Return the best parse, its runner-up and the features that decided; None if there is no parse."""
+        parses = self.nbest(sentence, 2)
+        return Explanation.of(parses, self.model.head) if parses else None
 
     def answer(self, sentence: str, min_confidence: float = 0.0) -> object:
         """Parse a sentence and execute its meaning. Return None if there is no parse."""

@@ -1,0 +1,1 @@
+defaults: [none_schema]

@@ -1,0 +1,2 @@
+# Keys and defaults: semparse/experiment/settings.py
+defaults: [wandb_schema]

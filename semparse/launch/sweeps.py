@@ -1,0 +1,70 @@
+"""Before and after a sweep: an Optuna study is made ready to continue, and the results are pooled."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from hydra.experimental.callback import Callback
+from omegaconf import DictConfig, read_write
+
+from semparse.errors import SemparseError
+from semparse.experiment.provenance import digest
+from semparse.experiment.settings import decisive
+from semparse.launch.config import settings_of
+
+
+def is_search(hydra: Any) -> bool:
+    return "optuna" in hydra.sweeper._target_
+
+
+class SweepHooks(Callback):
+    def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
+        if not is_search(config.hydra):
+            return
+        # Hydra would turn any exception here into a warning, and go on to fail every trial.
+        try:
+            settings = settings_of(config)
+            settings.tuning = True
+            settings.check()
+        except SemparseError as error:
+            sys.exit(f"error: {error}")
+        Path(config.hydra.sweep.dir).mkdir(parents=True, exist_ok=True)
+        with read_write(config.hydra):
+            sweeper = config.hydra.sweeper
+            sweeper.direction = "maximize"
+            if sweeper.storage:
+                # Trials are only comparable with the same fixed settings, objective and space.
+                swept = sorted(each for each in config.hydra.overrides.task if "(" in each or "," in each)
+                identity = [decisive(settings.to_json()), settings.objective, str(sweeper.params), swept]
+                sweeper.study_name = sweeper.study_name or f"semparse-{digest(identity)}"
+                _continue_study(sweeper)
+
+    def on_multirun_end(self, config: DictConfig, **kwargs: Any) -> None:
+        from semparse.experiment.comparison import compare
+        from semparse.experiment.tables import print_comparison
+
+        print_comparison(compare([Path(config.hydra.sweep.dir)]), most_shown=0)
+        print(f"Results are in {config.hydra.sweep.dir}")
+
+
+def _continue_study(sweeper: DictConfig) -> None:
+    """On its own, the sweeper would run `n_trials` more, and draw its first random trials again."""
+    import optuna
+    from optuna.trial import TrialState
+
+    study = optuna.create_study(
+        storage=sweeper.storage, study_name=sweeper.study_name, direction="maximize", load_if_exists=True
+    )
+    for trial in study.get_trials(states=(TrialState.RUNNING,)):
+        # Its process is gone. Asked for again, it finds its folder and continues from the last epoch.
+        storage = optuna.storages.get_storage(sweeper.storage)
+        storage.set_trial_user_attr(trial._trial_id, "interrupted", True)
+        study.tell(trial.number, state=TrialState.FAIL)
+        study.enqueue_trial(trial.system_attrs.get("fixed_params") or trial.params)
+    trials = study.get_trials()
+    done = sum(trial.state.is_finished() and "interrupted" not in trial.user_attrs for trial in trials)
+    if trials:
+        print(f"Continuing {study.study_name}: {done} of {sweeper.n_trials} trials are done.")
+    sweeper.n_trials = max(0, sweeper.n_trials - done)
+    if sweeper.sampler.get("seed") is not None:
+        sweeper.sampler.seed += len(trials)

@@ -2,9 +2,9 @@ defaults:
   - schema
   - data: demo
   - model: hybrid
-  - learner: mira
+  - learner: default
   - tracker: none
-  # The learner's defaults for this model, from semparse/parser/registry.py.
+  # This model's learner, or its defaults for the one chosen, from semparse/parser/registry.py.
   - optional tuned: ${model}_${learner}
   - _self_
   - override hydra/job_logging: none

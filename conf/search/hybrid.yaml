@@ -10,4 +10,4 @@ hydra:
       learner.max_step: tag(log, interval(0.02, 3.0))
       learner.loss_scale: tag(log, interval(0.5, 20.0))
       model.alignment_weight: interval(0.0, 8.0)
-      model.forget_names: interval(0.0, 0.5)
+      model.wordless_rounds: choice(1, 2)

@@ -10,4 +10,3 @@ hydra:
       learner.dropout: interval(0.0, 0.6)
       learner.averaged_share: interval(0.0, 1.0)
       model.alignment_weight: interval(0.0, 8.0)
-      model.forget_names: interval(0.0, 0.5)

@@ -82,7 +82,8 @@ class RunFolder:
             in_place = resumed is not None and resumed.path.resolve() == self.path.resolve()
             if earlier and not in_place:
                 earlier._clear()
-            self._write_record(resumed)
+            if not self.is_finished:
+                self._write_record(resumed)
             if resumed and not in_place:
                 self._copy_folds(resumed)
             yield

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MOST_ERRORS = 300
 FEATURES_OF_A_TEMPLATE = 8
-_LENGTH_BANDS = 6
+_SMALLEST_BAND = 1 / 8
 
 
 def render(record: Mapping[str, Any], metrics: Mapping[str, Any], folds: Sequence[FoldResult]) -> str:
@@ -53,11 +53,14 @@ def render(record: Mapping[str, Any], metrics: Mapping[str, Any], folds: Sequenc
 def length_bands(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
     """Group the sentences by length, into bands of about equal size."""
     ordered = sorted(outcomes, key=lambda outcome: outcome.tokens)
+    least = _SMALLEST_BAND * len(ordered)
     bands: list[list[Outcome]] = [[]]
     for outcome in ordered:
-        if len(bands[-1]) >= len(ordered) / (_LENGTH_BANDS + 2) and outcome.tokens > bands[-1][-1].tokens:
+        if len(bands[-1]) >= least and outcome.tokens > bands[-1][-1].tokens:
             bands.append([])
         bands[-1].append(outcome)
+    if len(bands[-1]) < least / 2:
+        bands[-2:] = [bands[-2] + bands[-1]]
     return {"–".join(map(str, dict.fromkeys([band[0].tokens, band[-1].tokens]))): band for band in bands}
 
 

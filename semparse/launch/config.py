@@ -41,6 +41,8 @@ def _register() -> None:
     for name, model in MODELS.items():
         for learner, changes in model.learners.items():
             store.store(f"{name}_{learner}", dict(changes), group="tuned", package="learner")
+        learner, changes = next(iter(model.learners.items()))
+        store.store(f"{name}_default", LEARNERS[learner](**changes), group="tuned", package="learner")
     OmegaConf.register_new_resolver("semparse.digest", digest, replace=True)
 
 

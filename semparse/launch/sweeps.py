@@ -57,12 +57,11 @@ def _continue_study(sweeper: DictConfig) -> None:
     )
     for trial in study.get_trials(states=(TrialState.RUNNING,)):
         # Its process is gone. Asked for again, it finds its folder and continues from the last epoch.
-        storage = optuna.storages.get_storage(sweeper.storage)
-        storage.set_trial_user_attr(trial._trial_id, "interrupted", True)
+        study.set_user_attr(f"interrupted {trial.number}", True)
         study.tell(trial.number, state=TrialState.FAIL)
         study.enqueue_trial(trial.system_attrs.get("fixed_params") or trial.params)
-    trials = study.get_trials()
-    done = sum(trial.state.is_finished() and "interrupted" not in trial.user_attrs for trial in trials)
+    trials, marks = study.get_trials(), study.user_attrs
+    done = sum(trial.state.is_finished() and f"interrupted {trial.number}" not in marks for trial in trials)
     if trials:
         print(f"Continuing {study.study_name}: {done} of {sweeper.n_trials} trials are done.")
     sweeper.n_trials = max(0, sweeper.n_trials - done)

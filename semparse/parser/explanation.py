@@ -65,7 +65,7 @@ class Explanation:
         sentence = escape(self.parse.sentence.text)
         return (
             f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{sentence}</title>\n'
-            '<body style="font-family: system-ui, sans-serif; max-width: 1100px; margin: 2em auto">\n'
+            '<body style="font-family: system-ui, sans-serif; margin: 2em">\n'
             f'<h2 dir="auto">{sentence}</h2>\n{self._repr_html_()}\n</body></html>\n'
         )
 

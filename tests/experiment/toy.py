@@ -24,7 +24,7 @@ TEST = [
     ("weather in quito", "weather(town('<b>bergen</b>'))"),
     ("hotels in oslo", "count(hotels(town('oslo')))"),
     (MARKUP, "other(town('oslo'))"),
-    ("very " * 101, "time(town('oslo'))"),
+    ("very " * 100 + "late", "time(town('oslo'))"),
 ]
 QUICK = ["learner.epochs=2", "calibration_share=0", "progress=false"]
 

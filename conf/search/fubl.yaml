@@ -1,0 +1,9 @@
+# @package _global_
+# UBL's space, and what templates cost.
+defaults: [ubl, _self_]
+
+hydra:
+  sweeper:
+    params:
+      model.induction.new_template_cost: interval(0.0, 4.0)
+      model.induction.partial_template_cost: interval(0.0, 4.0)

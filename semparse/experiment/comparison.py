@@ -37,7 +37,7 @@ System = list[Repeat]
 """Repeats that differ only in their seeds."""
 
 
-def compare(paths: Iterable[Path], metric: str | None = None) -> dict[str, Any]:
+def compare(paths: Iterable[Path], metric: str | None = None, ranked: bool = False) -> dict[str, Any]:
     """Compare runs or folders of runs. The test is of `metric`: by default answer, else exact."""
     runs = _find_runs(paths)
     systems = _systems(_repeats([run for run in runs if run.is_finished]))
@@ -46,6 +46,8 @@ def compare(paths: Iterable[Path], metric: str | None = None) -> dict[str, Any]:
     shared = [name for name in METRICS if all(name in system[0].metrics for system in systems)]
     metric = metric or ("answer" if "answer" in shared else "exact")
     require("the metric", metric, shared)
+    if ranked:
+        systems.sort(key=lambda system: -fmean(repeat.metrics[metric]["f1"] for repeat in system))
     varied = differing(*(system[0].traits for system in systems))
     return {
         "metric": metric,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from rich.box import SIMPLE_HEAD
@@ -51,14 +52,19 @@ def print_comparison(comparison: Mapping[str, Any], most_shown: int) -> None:
     """Print what `compare` returned, with up to `most_shown` sentences won and lost by each system."""
     systems, tested = comparison["systems"], comparison["metric"]
     names = [name for name in METRICS if any(name in system for system in systems)]
-    table = Table("", Column("what differs", overflow="fold"), "seeds", "examples", box=SIMPLE_HEAD)
+    table = Table("", Column("runs, and what differs", overflow="fold"), "seeds", "examples", box=SIMPLE_HEAD)
     table.pad_edge, table.show_edge, table.collapse_padding = False, False, True
     for heading in [f"{name} F1" for name in names] + ["won", "lost", "p"] * (len(systems) > 1):
         table.add_column(heading, justify="right", no_wrap=True)
     for number, system in enumerate(systems, 1):
         # A setting that only some systems have follows from their choice of model, learner or data.
         keys = [key for key in system["settings"] if _is_chosen(key, system, systems)]
-        cells = [str(number), "\n".join(f"{key}={_setting(system['settings'][key])}" for key in keys)]
+        first, *others = system["runs"]
+        place = printable("/".join(Path(first).parts[-2:])) + (f" and {len(others)} more" if others else "")
+        cells = [
+            str(number),
+            "\n".join([place, *(f"  {key}={_setting(system['settings'][key])}" for key in keys)]),
+        ]
         cells += [", ".join(map(str, system["seeds"])), str(system["examples"])]
         cells += [_mean_and_spread(system.get(name)) for name in names]
         if test := system["against_first"]:

@@ -43,7 +43,10 @@ class SweepHooks(Callback):
         from semparse.experiment.comparison import compare
         from semparse.experiment.tables import print_comparison
 
-        print_comparison(compare([Path(config.hydra.sweep.dir)]), most_shown=0)
+        searched = config.objective.partition(".")[0] if is_search(config.hydra) else None
+        print_comparison(
+            compare([Path(config.hydra.sweep.dir)], searched, ranked=bool(searched)), most_shown=0
+        )
         print(f"Results are in {config.hydra.sweep.dir}")
 
 

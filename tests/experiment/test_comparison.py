@@ -42,6 +42,11 @@ def test_sentences_won_and_lost(runs):
     assert test["p_value"] < 0.05
 
 
+def test_a_search_ranks_the_best_first(runs):
+    best, _ = compare([runs / "weak", runs / "strong"], ranked=True)["systems"]
+    assert best["runs"] == [str(runs / "strong/1"), str(runs / "strong/2")]
+
+
 def test_a_rerun_is_set_beside_the_original(runs, tmp_path):
     shutil.copytree(runs / "strong/1", tmp_path / "again")
     _, again = compare([runs / "strong/1", tmp_path / "again"])["systems"]

@@ -1,6 +1,9 @@
 """One hybrid tree: its meaning, its features and its picture."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +13,7 @@ from semparse.hybrid.arguments import Arguments
 from semparse.hybrid.features import Features, Rows
 from semparse.hybrid.lexicon import Lexicon, Reading
 from semparse.hybrid.rules import fill
+from semparse.hybrid.templates import TOKEN_SITES
 from semparse.meaning.tree import Tree
 from semparse.scoring.forest import Step
 
@@ -22,16 +26,31 @@ class Node(NamedTuple):
     children: list["Node"]
 
 
-class Source(NamedTuple):
+@dataclass
+class Source:
     """The sentence that a derivation is of, within its batch."""
 
     features: Features
     arguments: Arguments
     lexicon: Lexicon
-    rows: Rows
+    batch_rows: Rows
     reading: Reading
     sentence: int
     mentions_before: int
+
+    @cached_property
+    def token_rows(self) -> list[list[list[int]]]:
+        """For each of TOKEN_SITES, each token's rows."""
+        length = len(self.reading.words)
+        return [
+            self.batch_rows[site][:length, self.sentence].tolist()
+            if site in self.batch_rows
+            else [[]] * length
+            for site in TOKEN_SITES
+        ]
+
+    def rows(self, site: str, *observation: int) -> list[int]:
+        return list(self.batch_rows[site][observation].tolist()) if site in self.batch_rows else []
 
 
 class HybridTree:
@@ -45,43 +64,30 @@ class HybridTree:
 
     def features(self) -> NDArray[np.int64]:
         source, sentence = self.source, self.source.sentence
-        events: dict[str, list[tuple[int, ...]]] = {site: [] for site in source.rows}
-
-        def fire(site: str, *observations: tuple[int, ...]) -> None:
-            if site in events:
-                events[site] += [(*observation, node.symbol) for observation in observations]
-
-        stack = [self.root]
+        word, span, anywhere, first, last = source.token_rows
+        everywhere = list(chain(*anywhere))
+        rows = source.rows("root", 0)
+        symbols, stack = [self.root.symbol] * len(rows), [self.root]
         while stack:
-            node = stack.pop()
-            stack += node.children
-            if node is self.root:
-                fire("root", (0,))
-            own = set(range(node.start, node.end)).difference(
-                *(range(*child[1:3]) for child in node.children)
+            symbol, start, end, pattern, children = node = stack.pop()
+            stack += children
+            own = set(range(start, end))
+            for child in children:
+                own.difference_update(range(child.start, child.end))
+            rows += chain(
+                everywhere, first[start], last[end - 1], *span[start:end], *[word[token] for token in own]
             )
-            fire("word", *((token, sentence) for token in own))
-            fire("span", *((token, sentence) for token in range(node.start, node.end)))
-            fire("sentence", *((token, sentence) for token in range(len(source.reading.words))))
-            fire("start", (node.start, sentence))
-            fire("end", (node.end - 1, sentence))
-            fire("pattern", (node.pattern,))
-            for position, child in enumerate(node.children):
-                fire("child", (position, child.symbol))
+            rows += source.rows("pattern", pattern)
+            for position, child in enumerate(children):
+                rows += source.rows("child", position, child.symbol)
                 if child.start - 1 in own:
-                    fire("before", (child.start, sentence, child.symbol))
+                    rows += source.rows("before", child.start, sentence, child.symbol)
                 if child.end in own:
-                    fire("after", (child.end - 1, sentence, child.symbol))
+                    rows += source.rows("after", child.end - 1, sentence, child.symbol)
             if (mention := self._mention(node)) is not None:
-                fire("mention", (source.mentions_before + mention,))
-
-        rows, symbols = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
-        for site, fired in events.items():
-            if fired:
-                *observation, symbol = np.array(fired).T
-                rows.append(source.rows[site][tuple(observation)].ravel())
-                symbols.append(symbol.repeat(source.rows[site].shape[-1]))
-        return source.features.indices(np.concatenate(rows), np.concatenate(symbols))
+                rows += source.rows("mention", source.mentions_before + mention)
+            symbols += [symbol] * (len(rows) - len(symbols))
+        return source.features.indices(np.array(rows, np.int64), np.array(symbols, np.int64))
 
     def steps(self) -> Step:
         (step,) = self._steps(self.root)

@@ -19,11 +19,15 @@ from semparse.hybrid.templates import (
     TOKEN_SITES,
     Child,
     Neighbour,
+    Token,
     choose,
     matches_of,
     tokens_of,
 )
 from semparse.scoring.head import Head
+
+RELEVANCE = "relevance"
+"""The template of EXT's vectors, which no learner updates."""
 
 Rows = dict[str, NDArray[np.int64]]
 """For each site in use, [observations..., templates]: the head's row for each, or 0."""
@@ -39,7 +43,9 @@ class Features:
         for name in rates:
             self.sites.setdefault(TEMPLATES[name].site, []).append(name)
 
-        kinds = [kind for kind in PARTS if any(parts.get(kind) for parts in rates.values())]
+        if settings.selection.enabled:
+            rates[RELEVANCE] = {"production": 0.0}
+        kinds = [kind for kind in PARTS if any(kind in parts for parts in rates.values())]
         parts = [
             list(dict.fromkeys((kind, value) for kind in kinds for value in PARTS[kind](symbol)))
             for symbol in grammar.symbols
@@ -86,7 +92,11 @@ class Features:
 
     def sentence_rows(self, readings: Sequence[Reading], doubtful: set[tuple[str, ...]]) -> Rows:
         """Rows for token sites [tokens, batch], `mention` [mentions], contexts [tokens, batch, symbols]."""
-        tokens = tokens_of(readings, self.settings.hide_names)
+        numbers: dict[Token, int] = {}
+        order = [
+            numbers.setdefault(token, len(numbers)) for token in tokens_of(readings, self.settings.hide_names)
+        ]
+        tokens = list(numbers)
         observed: dict[str, Sequence[object]] = dict.fromkeys(TOKEN_SITES, tokens)
         observed["mention"] = [match for reading in readings for match in matches_of(reading, doubtful)]
         if self.has_contexts:
@@ -104,7 +114,7 @@ class Features:
                 else rows[site].reshape(len(tokens), -1, len(self.sites[site]))
             )
             rows[site] = np.zeros((*present.T.shape, *flat.shape[1:]), np.int64)
-            rows[site].swapaxes(0, 1)[present] = flat
+            rows[site].swapaxes(0, 1)[present] = flat[order]
         return rows
 
     def score(self, rows: Rows) -> dict[str, Tensor]:

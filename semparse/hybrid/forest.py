@@ -30,10 +30,11 @@ class HybridForest:
     """Learners must see ill-formed meanings, to learn to avoid them."""
 
     def best(self, k: int) -> list[list[HybridTree]]:
+        potentials = self._potentials  # with gradients, for `log_partition` shares them
         with torch.no_grad():
             chart = self._fill(MAX)
             fragments = self.scores.features.grammar.fragments[self.candidates.symbols]
-            tables = Tables.of(self._potentials, chart, fragments)
+            tables = Tables.of(potentials, chart, fragments)
         totals = chart.total.tolist()
         found: list[list[HybridTree]] = [[] for _ in self.sources]
         pending, asked = list(range(len(found))), k

@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from semparse.hybrid.chart import Block
 from semparse.hybrid.rules import Rule
 from semparse.meaning.tree import HOLE, Tree
+
+Mask = NDArray[np.bool_]
 
 MAX_FIXED_ARITY = 4
 """Compiling every order of a rule's children takes a symbol per subset, so wider nodes are variadic."""
@@ -38,14 +41,27 @@ class Grammar:
         self.symbols = sorted(compiled, key=lambda symbol: ((len(symbol.slots) - 1) % 3, symbol.slots))
         self.unary = sum(len(symbol.slots) == 1 for symbol in self.symbols)
         self.binary = sum(len(symbol.slots) == 2 for symbol in self.symbols)
-        self.arities = np.array([len(symbol.slots) for symbol in self.symbols])
         self.owners, self.positions = slot_layout(self.unary, self.binary)
 
         types = np.array([symbol.type for symbol in self.symbols], dtype=str)
         slots = zip(self.owners.tolist(), self.positions.tolist(), strict=True)
         self._slot_types = [self.symbols[owner].slots[position] for owner, position in slots]
         self.accepts = types[:, None] == np.array(self._slot_types, dtype=str)  # [symbols, slots]
-        self.is_root = np.isin(types, self.roots)
+        # A bare value is a whole meaning only if `roots` names its group too.
+        self.is_root = np.isin(types, self.roots) & np.isin(
+            [s.rule.anchor for s in self.symbols], ["", *self.roots]
+        )
+
+        names = np.unique(types)
+        self._gives = (names[:, None] == types).astype(np.float32)  # [types, symbols]
+        self._needs = np.array(
+            [[s.slots.count(name) for name in names.tolist()] for s in self.symbols], np.float32
+        )
+        self._arities = np.array([[len(symbol.slots)] for symbol in self.symbols])
+
+        plain = np.array([not (symbol.rule.anchor or symbol.hidden) for symbol in self.symbols])
+        # A type that is only ever the root is a wrapper, which every meaning needs.
+        self.selectable: Mask = plain & ~(self.is_root & ~self.accepts.any(1))
 
         identities: dict[object, int] = {}
         fragments = []
@@ -72,6 +88,24 @@ class Grammar:
             if symbol.rule.anchor:
                 self.anchored.setdefault((symbol.rule.anchor, symbol.reading), []).append(index)
         self._blocks: dict[tuple[int, torch.device], list[Block]] = {}
+
+    def productive(self, kept: Mask) -> Mask:
+        """Of the kept symbols [symbols, batch], keep those whose slots can all be filled."""
+        found = kept & (self._arities == 0)
+        while not np.array_equal(
+            found, found := kept & (self._needs @ (self._gives @ found > 0) == self._arities)
+        ):
+            pass
+        return found
+
+    def reachable(self, kept: Mask) -> Mask:
+        """Of the kept symbols, keep those that can stand under a root."""
+        found = roots = kept & self.is_root[:, None]
+        while not np.array_equal(
+            found, found := roots | kept & (self._gives.T @ (self._needs.T @ found) > 0)
+        ):
+            pass
+        return found
 
     def blocks(self, waste: int, device: torch.device) -> list[Block]:
         """Group slots by the type that they accept, merging groups at a cost of up to `waste` pairs."""

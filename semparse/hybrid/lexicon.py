@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import torch
-
 from semparse.data.tokens import Sentence
 from semparse.data.training_set import Name
 from semparse.hybrid.spelling import NUMBER, Spelling, constant, occurrences
@@ -14,6 +12,8 @@ from semparse.meaning.notation import quote, unquote
 from semparse.meaning.tree import Tree
 
 UNKNOWN, NAME, NUMERAL = "<unknown>", "<name>", "<number>"
+FORGET_RARE = 0.5
+"""How often training treats a word or name that it has once as unknown."""
 MAX_READINGS = 8
 """The most constants of one group that a phrase can name."""
 
@@ -52,6 +52,10 @@ class Lexicon:
     names: dict[tuple[str, ...], dict[str, list[Tree]]] = field(default_factory=dict)
     readings: dict[str, int] = field(default_factory=dict)
     """For each group of names, the most constants that one phrase has."""
+    rare: set[str] = field(default_factory=set)
+    """The words that training has once."""
+    forgetting: dict[tuple[str, ...], float] = field(default_factory=dict)
+    """How often training must copy each name, as if it were new."""
     marks: dict[str, str] = field(default_factory=dict)
     """The quotation mark, if any, that the training meanings put around each group's constants."""
     _longest: dict[str, int] = field(default_factory=dict)
@@ -83,17 +87,23 @@ class Lexicon:
                     found.append(Mention(start, start + 1, group, Tree(spelling.write(token))))
         return found
 
-    def read(self, sentence: Sentence, forget: float = 0.0) -> Reading:
-        """Find the values. Training forgets a share of the copyable names, to learn how to copy new ones."""
+    def read(self, sentence: Sentence, draws: Sequence[float] = ()) -> Reading:
+        """Find the values. Training passes a random number for each token.
+
+        A low one forgets a rare name or word there, so that the model learns how to treat new ones.
+        """
         tokens, mentions = sentence.tokens, self.mentions(sentence)
-        stems = list(tokens)
-        if forget and self.copies and torch.rand(()) < forget:
+        stems, words = list(tokens), [token if token in self.vocabulary else UNKNOWN for token in tokens]
+        if draws:
             lost = {
-                at for mention in mentions if self._copyable(sentence, mention) for at in range(*mention[:2])
+                m[:2] for m in mentions if draws[m.start] < self.forgetting.get(tokens[m.start : m.end], 0)
             }
-            mentions = [mention for mention in mentions if lost.isdisjoint(range(*mention[:2]))]
-            stems = [UNKNOWN if at in lost else token for at, token in enumerate(tokens)]
-        words = [stem if stem in self.vocabulary else UNKNOWN for stem in stems]
+            mentions = [mention for mention in mentions if mention[:2] not in lost]
+            for start, end in lost:
+                stems[start:end] = words[start:end]
+            for at, token in enumerate(tokens):
+                if token in self.rare and draws[at] < FORGET_RARE:
+                    words[at] = UNKNOWN
         kinds = [""] * len(tokens)
         spans: dict[tuple[int, int], dict[str, None]] = {}
         for mention in mentions:
@@ -118,12 +128,6 @@ class Lexicon:
     def copy(self, sentence: Sentence, group: str, start: int, end: int) -> Tree:
         return constant(self.copies[group].write(sentence.typed(start, end)), self.language)
 
-    def _copyable(self, sentence: Sentence, mention: Mention) -> bool:
-        if mention.group in self.numbers or sentence.tokens[mention.start : mention.end] in self.doubtful:
-            return False
-        typed = sentence.typed(mention.start, mention.end)
-        return any(spelling.write(typed) == mention.constant.label for spelling in self.copies.values())
-
     def _all_names(self) -> list[Name]:
         return [
             Name(tokens, value, group)
@@ -138,6 +142,8 @@ class Lexicon:
             "copies": self.copies,
             "vocabulary": sorted(self.vocabulary),
             "doubtful": sorted(self.doubtful),
+            "rare": sorted(self.rare),
+            "forgetting": list(self.forgetting.items()),
             "marks": self.marks,
             "names": self._all_names(),
         }
@@ -149,7 +155,8 @@ class Lexicon:
             for key in ("numbers", "copies")
         )
         lexicon = cls(language, numbers, copies, set(state["vocabulary"]), set(map(tuple, state["doubtful"])))
-        lexicon.marks = state["marks"]
+        lexicon.marks, lexicon.rare = state["marks"], set(state["rare"])
+        lexicon.forgetting = {tuple(phrase): share for phrase, share in state["forgetting"]}
         lexicon.add(
             Name(tuple(tokens), Tree.from_json(value), group) for tokens, value, group in state["names"]
         )

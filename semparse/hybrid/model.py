@@ -1,7 +1,7 @@
 """The hybrid-tree model: a grammar, a lexicon and a head."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import accumulate
 from typing import Any
 
@@ -23,12 +23,17 @@ from semparse.hybrid.induction import induce
 from semparse.hybrid.lexicon import Lexicon, Reading
 from semparse.hybrid.potentials import BatchScores, StructureScores
 from semparse.hybrid.rules import Rule
+from semparse.hybrid.selection import PrunedForest, learn_relevance, select
 from semparse.hybrid.settings import HybridSettings
 from semparse.hybrid.templates import PLAIN_MATCH, tokens_of
 from semparse.meaning.language import Language
 from semparse.meaning.tree import Tree
 from semparse.scoring.forest import Forest
 from semparse.scoring.head import Head
+
+_CROWDED_SAMPLE = 64
+_MOST_ROUNDS = 8
+_MAY_LOSE = 0.005
 
 
 class HybridModel:
@@ -46,7 +51,7 @@ class HybridModel:
     @classmethod
     def fit(cls, settings: HybridSettings, data: TrainingSet) -> "HybridModel":
         """Build the grammar and the starting weights."""
-        model = cls(settings, *induce(data))
+        model = cls(replace(settings), *induce(data))
         lexicon, symbols = model.lexicon, model.grammar.symbols
         readings = [lexicon.read(pair.sentence) for pair in data.pairs]
         golds = [
@@ -54,14 +59,26 @@ class HybridModel:
             for reading, pair in zip(readings, data.pairs, strict=True)
         ]
         used = [[symbols[node.symbol] for node in gold.nodes] for gold in golds]
-        forgetful = [lexicon.read(pair.sentence, forget=1.0) for pair in data.pairs if lexicon.copies]
-        model.features.learn_rows(zip(readings + forgetful, used + used, strict=False), lexicon.doubtful)
+        forgetful = [lexicon.read(sentence, [0.0] * len(sentence.tokens)) for sentence, _ in data.pairs]
+        model.features.learn_rows(zip(readings + forgetful, used + used, strict=True), lexicon.doubtful)
+        model.settings.wordless_rounds = model._wordless_rounds(data.pairs)
         model._align(readings, [pair.meaning for pair in data.pairs])
+        if settings.selection.enabled:
+            learn_relevance(model.features, readings, golds)
         return model
 
     def forest(self, sentences: Sequence[Sentence], *, training: bool = False) -> Forest:
-        forget = self.settings.forget_names if training else 0.0
-        readings = [self.lexicon.read(sentence, forget) for sentence in sentences]
+        whole = self._whole_forest(sentences, training)
+        if training or not self.settings.selection.enabled:
+            return whole
+        keep = select(self.features, [source.reading for source in whole.sources], whole.candidates)
+        return PrunedForest(whole, keep, self._whole_forest)
+
+    def _whole_forest(self, sentences: Sequence[Sentence], training: bool = False) -> HybridForest:
+        readings = [
+            self.lexicon.read(sentence, torch.rand(len(sentence.tokens)).tolist() if training else ())
+            for sentence in sentences
+        ]
         rows = self.features.sentence_rows(readings, self.lexicon.doubtful)
         structure = self._structure_scores()
         scores = BatchScores(self.features, structure, readings, rows)
@@ -149,6 +166,23 @@ class HybridModel:
         if self._structure is None or self._structure[0] != stamp:
             self._structure = (stamp, StructureScores(self.features, self._structure_rows))
         return self._structure[1]
+
+    def _wordless_rounds(self, pairs: Sequence[Pair]) -> int:
+        """Each round costs time, so take the fewest that derive nearly all that can be derived."""
+        crowded = sorted(pairs, key=lambda pair: len(pair.sentence.tokens) / len(list(pair.meaning.nodes())))
+        sentences, meanings = zip(*crowded[:_CROWDED_SAMPLE], strict=True)
+
+        def derivable(rounds: int) -> int:
+            self.settings.wordless_rounds = rounds
+            with torch.no_grad():
+                return int(
+                    self._whole_forest(sentences).constrained(meanings).log_partition().isfinite().sum()
+                )
+
+        least = self.settings.wordless_rounds
+        most = max(least, _MOST_ROUNDS)
+        enough = derivable(most) - min(_CROWDED_SAMPLE // 4, int(_MAY_LOSE * len(pairs)))
+        return next(rounds for rounds in range(least, most + 1) if derivable(rounds) >= enough)
 
     def _derivations(self, reading: Reading, meaning: Tree) -> Derivations:
         return Constraint(self.grammar, self.arguments, self.lexicon, reading).derivations(meaning)

@@ -13,8 +13,8 @@ from semparse.meaning.tree import Tree
 
 NUMBER = re.compile(r"-?\d+(?:,\d{3})*(?:\.\d+)?")
 _CASES: dict[str, Callable[[str], str]] = {
-    "typed": str,
     "lower": str.lower,
+    "typed": str,
     "title": str.title,
     "upper": str.upper,
 }

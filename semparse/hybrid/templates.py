@@ -13,6 +13,7 @@ PLAIN_MATCH = "plain"
 
 
 class Token(NamedTuple):
+    text: str
     word: str
     stem: str
     kind: str
@@ -56,6 +57,8 @@ TEMPLATES = {
     "suffix": Template("word", lambda token: token.stem[-3:]),
     "is_name": Template("word", lambda token: bool(token.kind) or None),
     "kind": Template("word", lambda token: token.kind or None),
+    "known": Template("word", lambda token: token.word[0] != "<" or None),
+    "name_word": Template("word", lambda token: token.text if token.kind else None),
     "in_span": Template("span", lambda token: token.word),
     "in_sentence": Template("sentence", lambda token: token.word),
     "first": Template("start", lambda token: token.word),
@@ -94,14 +97,15 @@ PARTS: dict[str, Callable[[Symbol], Iterable[str]]] = {
 """A production scores as the sum of its parts, so productions that share a part share what they learn."""
 
 
-def choose(features: Sequence[str], default_parts: dict[str, float]) -> dict[str, dict[str, float]]:
+def choose(features: Sequence[str], default_parts: Sequence[str]) -> dict[str, dict[str, float]]:
     """Read the `features` setting: for each template, the update rate of each part."""
     chosen = {}
     for feature in features:
-        name, _, parts = feature.partition(":")
-        chosen[name] = (
-            {part: default_parts.get(part, 1.0) for part in parts.split("+")} if parts else default_parts
-        )
+        found = re.fullmatch(r"([^:*]+)(?::([^*]+))?(?:\*(\d*\.?\d+))?", feature)
+        if not found:
+            raise SettingsError(f"model.features has {feature!r}; write TEMPLATE[:PART+PART][*RATE]")
+        name, parts, rate = found.groups()
+        chosen[name] = dict.fromkeys(parts.split("+") if parts else default_parts, float(rate or 1))
         for given, known in [(name, list(TEMPLATES)), *((part, list(PARTS)) for part in chosen[name])]:
             if given not in known:
                 raise SettingsError(f"model.features has {given!r}, which is not one of: {', '.join(known)}")
@@ -113,7 +117,7 @@ def tokens_of(readings: Sequence[Reading], hide_names: bool) -> list[Token]:
     for reading in readings:
         words, stems = (reading.words, reading.stems) if hide_names else (list(reading.sentence.tokens),) * 2
         previous, following = [EDGE_OF_SENTENCE, *words[:-1]], [*words[1:], EDGE_OF_SENTENCE]
-        tokens += map(Token, words, stems, reading.kinds, previous, following)
+        tokens += map(Token, reading.sentence.tokens, words, stems, reading.kinds, previous, following)
     return tokens
 
 

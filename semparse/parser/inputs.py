@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from semparse.data.corpus import Entity, Example
-from semparse.domains import Executor, builtin_executor
-from semparse.errors import DataError
+from semparse.domains import BUILTIN, Executor, builtin_executor
+from semparse.errors import DataError, SettingsError
 
 Examples = str | os.PathLike[str] | Iterable[Sequence[str] | Mapping[str, str] | Example]
 """A file, or (sentence, meaning) pairs."""
@@ -46,7 +47,11 @@ def as_executor(source: ExecutorSource) -> Executor | None:
     if source is None:
         return None
     if isinstance(source, str):
-        return builtin_executor(source)
+        if source not in BUILTIN:
+            raise SettingsError(f"{source!r} is not a built-in executor; choose from {', '.join(BUILTIN)}")
+        # Built on first use, so that parsing never waits for a database to download.
+        built = cache(partial(builtin_executor, source))
+        return lambda meaning: built()(meaning)
     from semparse.domains.functions import function_executor
 
     return function_executor(source)

@@ -10,7 +10,7 @@ from semparse.parser.registry import LEARNERS, MODELS
 
 _AT_LEAST_ONE = {"epochs", "batch_size", "k", "beam", "threads"}
 _BELOW_ONE = {"dropout", "calibration_share"}
-_AT_MOST_ONE = {"averaged_share", "forget_names"}
+_AT_MOST_ONE = {"averaged_share"}
 
 
 @dataclass

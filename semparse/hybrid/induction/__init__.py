@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from semparse.data.training_set import TrainingSet
 from semparse.hybrid.arguments import Arguments
+from semparse.hybrid.induction.evidence import free_words
 from semparse.hybrid.induction.fragments import induce_rules, typed_rules
 from semparse.hybrid.induction.values import induce_values
 from semparse.hybrid.induction.variadic import induce_arguments
@@ -20,9 +21,7 @@ class Induced(NamedTuple):
 
 
 def induce(data: TrainingSet) -> Induced:
-    listed = Lexicon(
-        data.language, vocabulary={token for pair in data.pairs for token in pair.sentence.tokens}
-    )
+    listed = Lexicon(data.language)
     listed.add(data.names)
     if data.productions:
         induced = Induced(*typed_rules(data, listed), Arguments(), listed)
@@ -32,6 +31,9 @@ def induce(data: TrainingSet) -> Induced:
         values = induce_values(pairs, data.names, arguments, listed)
         induced = Induced(*induce_rules(pairs, arguments, values), arguments, values.lexicon)
     induced.lexicon.doubtful = _doubtful(data, induced.lexicon)
+    counts = Counter(word for pair in data.pairs for word in free_words(pair, induced.lexicon).values())
+    induced.lexicon.vocabulary = set(counts)
+    induced.lexicon.rare = {word for word, count in counts.items() if count == 1}
     return induced
 
 

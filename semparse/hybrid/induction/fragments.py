@@ -1,11 +1,11 @@
 """Cut the training meanings into rules, and give the rules types."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
-from semparse.data.tokens import Sentence
 from semparse.data.training_set import Pair, TrainingSet
 from semparse.hybrid.arguments import Arguments, is_named
+from semparse.hybrid.induction.evidence import Evidence, free_words
 from semparse.hybrid.induction.slots import ROOT, Partition, Place, children_of, places_in
 from semparse.hybrid.induction.values import Values
 from semparse.hybrid.lexicon import Lexicon
@@ -13,10 +13,8 @@ from semparse.hybrid.rules import Rule, match
 from semparse.hybrid.spelling import occurrences
 from semparse.meaning.tree import HOLE, Tree
 
-_EXPRESSED = 0.7
-"""A word expresses a constant if this share of its sentences have the constant."""
-_FEW_CHILDREN = 3
-"""A function that only ever takes this few functions forms one rule with each."""
+_CROSSING_SHARE = 0.25
+"""A function forms one rule with its child if its word parts the child's words in this share of its uses."""
 
 
 def typed_rules(data: TrainingSet, lexicon: Lexicon) -> tuple[list[Rule], list[str]]:
@@ -42,48 +40,50 @@ def typed_rules(data: TrainingSet, lexicon: Lexicon) -> tuple[list[Rule], list[s
 def induce_rules(pairs: Sequence[Pair], arguments: Arguments, values: Values) -> tuple[list[Rule], list[str]]:
     """Slots that hold the same function get one type, so any function can go wherever its kind has gone."""
     cutter = _Cutter(pairs, arguments, values)
-    for sentence, meaning in pairs:
-        cutter.cut_example(sentence, meaning)
+    for pair in pairs:
+        cutter.cut_example(pair)
     types = Partition()
     types.find(ROOT)
     for rule in cutter.rules:
-        if not rule.anchor and not is_named(rule.template.label):  # a keyword belongs to its own function
+        if rule.anchor:
+            if rule.anchor not in values.lexicon.copies | values.lexicon.numbers:
+                types.join(rule.type, f" <{rule.anchor}>")
+        elif not is_named(rule.template.label):  # a keyword belongs to its own function
             types.join(rule.type, f" {rule.template.label}")
     rules = (
         rule._replace(type=types.find(rule.type), slots=tuple(map(types.find, rule.slots)))
         for rule in cutter.rules
     )
-    return list(dict.fromkeys(rules)), [ROOT]
+    return list(dict.fromkeys(rules)), [ROOT, *values.groups.get(ROOT, ())]
 
 
 class _Cutter:
     """Collects rules whose types are still the slots that they were seen in."""
 
     def __init__(self, pairs: Sequence[Pair], arguments: Arguments, values: Values) -> None:
-        self.arguments, self.values = arguments, values
+        self.arguments, self.values, self.evidence = arguments, values, Evidence(pairs, values.lexicon)
         self.rules = {
             Rule(slot, HOLE, anchor=group): None for slot, groups in values.groups.items() for group in groups
         }
-        self.sentences = Counter(word for pair in pairs for word in self._plain_words(pair.sentence))
-        self.together: Counter[tuple[str, str]] = Counter()
-        self.fillers: dict[str, Counter[str]] = defaultdict(Counter)
-        for sentence, meaning in pairs:
-            constants = {node.label for node in meaning.nodes() if not node.children}
-            self.together.update((word, label) for word in self._plain_words(sentence) for label in constants)
-            for slot, tree in places_in(meaning, arguments):
-                self.fillers[slot][tree.label if len(tree.children) == 1 else ""] += 1
-        self.examples = len(pairs)
-        self.with_constant = Counter(
-            label for pair in pairs for label in {n.label for n in pair.meaning.nodes()}
-        )
-
-    def cut_example(self, sentence: Sentence, meaning: Tree) -> None:
-        lexicon = self.values.lexicon
-        self.sentence, self.words = sentence, self._plain_words(sentence)
-        self.mentioned = {
-            (m.group, lexicon.language.canonical(m.constant)) for m in lexicon.mentions(sentence)
+        crossings: dict[str, list[bool]] = defaultdict(list)
+        for pair in pairs:
+            self._read(pair)
+            for place in places_in(pair.meaning, arguments):
+                if argument := self._grandchild(place):
+                    crossings[place.tree.label].append(self._crosses(place.tree, argument.tree))
+        self.fused = {
+            label for label, found in crossings.items() if sum(found) >= max(2, _CROSSING_SHARE * len(found))
         }
-        self._cut(Place(ROOT, meaning))
+
+    def cut_example(self, pair: Pair) -> None:
+        self._read(pair)
+        self._cut(Place(ROOT, pair.meaning))
+
+    def _read(self, pair: Pair) -> None:
+        lexicon = self.values.lexicon
+        self.sentence, self.words = pair.sentence, free_words(pair, lexicon)
+        self.mentions = lexicon.mentions(pair.sentence)
+        self.mentioned = {(m.group, lexicon.language.canonical(m.constant)) for m in self.mentions}
 
     def _cut(self, place: Place) -> None:
         if self._anchored(place):
@@ -100,9 +100,9 @@ class _Cutter:
         elif label in self.arguments:
             silent = [child.tree for child in children if child not in spoken]
             rule = Rule(place.slot, Tree(label, (*silent, HOLE)), (children[0].slot,), variadic=True)
-        elif self._fuses(children):
-            spoken = children_of(children[0], self.arguments)
-            rule = Rule(place.slot, Tree(label, (Tree(children[0].tree.label, (HOLE,)),)), (spoken[0].slot,))
+        elif label in self.fused and (argument := self._grandchild(place)):
+            spoken = [argument]
+            rule = Rule(place.slot, Tree(label, (Tree(children[0].tree.label, (HOLE,)),)), (argument.slot,))
         else:
             template = Tree(label, tuple(HOLE if child in spoken else child.tree for child in children))
             rule = Rule(place.slot, template, tuple(child.slot for child in spoken))
@@ -134,33 +134,22 @@ class _Cutter:
             (place,) = children_of(place, self.arguments)
         if not self._constant(place):
             return False
-        label = place.tree.label
-        by_chance = self.with_constant[label] / self.examples
-        least = max(_EXPRESSED, (1 + by_chance) / 2 + 1e-9)
-        enough = min(2, self.with_constant[label])
-        return not any(
-            self.together[word, label] >= max(enough, least * self.sentences[word]) for word in self.words
-        )
+        return not self.evidence.expresses(self.words, place.tree.label)
 
-    def _fuses(self, children: list[Place]) -> bool:
-        """Such a pair's words interleave, as in "the state with the largest area": no tree parts them."""
-        child = children[0]
-        fillers = self.fillers[child.slot]
-        return (
-            len(children) == 1
-            and len(fillers) <= _FEW_CHILDREN
-            and fillers.total() >= 2 * len(fillers)
-            and "" not in fillers
-            and child.tree.label not in self.arguments
-            and not is_named(child.tree.label)
-            and not self._anchored(child)
-            and not self._constant(children_of(child, self.arguments)[0])
-        )
+    def _grandchild(self, place: Place) -> Place | None:
+        """Return `x` for `f(g(x))`, if the two functions could form one rule."""
+        for _ in range(2):
+            label, children = place.tree
+            if len(children) != 1 or label in self.arguments or is_named(label):
+                return None
+            (place,) = children_of(place, self.arguments)
+        return None if self._constant(place) else place
 
-    def _plain_words(self, sentence: Sentence) -> list[str]:
-        named = {
-            at
-            for mention in self.values.lexicon.mentions(sentence)
-            for at in range(mention.start, mention.end)
-        }
-        return list(dict.fromkeys(token for at, token in enumerate(sentence.tokens) if at not in named))
+    def _crosses(self, tree: Tree, argument: Tree) -> bool:
+        """In "the state with the largest area", `largest` parts `area` from its argument: no tree fits."""
+        outer, inner = (self.evidence.position(self.words, node.label) for node in (tree, tree.children[0]))
+        if outer is None or inner is None:
+            return False
+        below = [self.evidence.position(self.words, node.label) for node in argument.nodes()]
+        below += self.values.lexicon.starts(self.sentence, self.mentions, argument)
+        return any(at is not None and min(inner, at) < outer < max(inner, at) for at in below)

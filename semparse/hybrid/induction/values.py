@@ -15,6 +15,8 @@ from semparse.meaning.tree import Tree
 
 _OPEN_SLOT = 3
 """A slot copies new text once it has copied this many different values."""
+_FORGET_ONCE = 0.75
+_COPIES_PER_EPOCH = 6
 _SHARED = 0.7
 """Two slots take the same names if this share of the smaller one's values are in the other."""
 
@@ -35,36 +37,42 @@ class _Use(NamedTuple):
     """The words that spell it, if any do."""
     spellings: Sequence[Spelling] = ()
 
+    @property
+    def numeric(self) -> bool:
+        return bool(self.spellings and len(self.phrase) == 1 and NUMBER.fullmatch(self.phrase[0]))
+
 
 def induce_values(
     pairs: Sequence[Pair], names: Sequence[Name], arguments: Arguments, listed: Lexicon
 ) -> Values:
-    lexicon = Lexicon(listed.language, vocabulary=set(listed.vocabulary))
+    lexicon = Lexicon(listed.language)
     groups: dict[str, list[str]] = defaultdict(list)
     named: dict[str, list[_Use]] = {}
-    token_counts = Counter(token for pair in pairs for token in pair.sentence.tokens)
+    copyable: dict[str, list[_Use]] = {}
 
-    for slot, uses in _uses(pairs, arguments, listed).items():
-        numeric = [use for use in uses if len(use.phrase) == 1 and NUMBER.fullmatch(use.phrase[0])]
-        for spelling in dict.fromkeys(use.spellings[0] for use in numeric):
+    all_uses = _uses(pairs, arguments, listed)
+    everywhere = Counter(
+        spelling[-2:] for uses in all_uses.values() for use in uses for spelling in use.spellings
+    )
+
+    for slot, uses in all_uses.items():
+        for spelling in dict.fromkeys(use.spellings[0] for use in uses if use.numeric):
             groups[slot].append(_group(lexicon.numbers, "number", spelling))
-        uses = _expressed(
-            [use for use in uses if not (len(use.phrase) == 1 and NUMBER.fullmatch(use.phrase[0]))]
-        )
+        uses = _expressed([use for use in uses if not use.numeric])
         copied = Counter(use.value for use in uses if use.phrase)
-        if len(copied) >= _OPEN_SLOT:
-            votes = Counter(spelling for use in uses for spelling in use.spellings)
-            groups[slot].append(_group(lexicon.copies, "text", votes.most_common(1)[0][0]))
+        votes = Counter(spelling for use in uses for spelling in use.spellings)
+        if votes and len(copied) >= _OPEN_SLOT:
+            # Where this slot's values leave case or spacing open, other slots decide.
+            spelling = max(votes, key=lambda spelling: (votes[spelling], everywhere[spelling[-2:]]))
+            groups[slot].append(_group(lexicon.copies, "text", spelling))
             if sum(count == 1 for count in copied.values()) > copied.total() / 2:
-                # Free text: a value seen once says little, and its words must stand for unknown ones.
-                once = [use for use in uses if not use.types and copied[use.value] == 1]
-                lexicon.vocabulary -= {
-                    token for use in once for token in use.phrase if token_counts[token] == 1
-                }
+                # Free text: a value seen once is no name.
                 uses = [use for use in uses if use.types or copied[use.value] > 1]
+            copyable[slot] = [use for use in uses if spelling in use.spellings]
         if len(copied) > 1 or any(use.types for use in uses):
             named[slot] = uses
 
+    lexicon.forgetting = _forgetting(list(copyable.values()))
     _add_names(named, names, lexicon, groups)
     return Values(lexicon, groups)
 
@@ -79,9 +87,9 @@ def _uses(pairs: Sequence[Pair], arguments: Arguments, listed: Lexicon) -> dict[
         for slot, tree in places_in(meaning, arguments):
             use = _Use(tree, types.get(canonical(tree), []) if types else [])
             for start, end in [] if tree.children else occurrences(sentence, tree.label):
-                if found := list(spellings(tree.label, sentence.typed(start, end))):
+                found = list(spellings(tree.label, sentence.typed(start, end)))
+                if not use.spellings and (found or not use.phrase):
                     use = use._replace(phrase=sentence.tokens[start:end], spellings=found)
-                    break
             if use.types or not tree.children:
                 uses[slot].append(use)
     return uses
@@ -93,6 +101,18 @@ def _expressed(uses: list[_Use]) -> list[_Use]:
     for use in uses:
         balance[use.value] += 3 if use.types or use.phrase else -1
     return [use for use in uses if use.types or (use.phrase and balance[use.value] >= 0)]
+
+
+def _forgetting(slots: list[list[_Use]]) -> dict[tuple[str, ...], float]:
+    """Names seen once tell where new ones will come (Good 1953), but every open slot needs some practice."""
+    counts = Counter(use.phrase for uses in slots for use in uses)
+    shares: dict[tuple[str, ...], float] = {}
+    for uses in slots:
+        for use in uses:
+            once = counts[use.phrase] == 1 and not use.types
+            share = _FORGET_ONCE if once else min(_FORGET_ONCE / 2, _COPIES_PER_EPOCH / len(uses))
+            shares[use.phrase] = min(share, shares.get(use.phrase, 1.0))
+    return shares
 
 
 def _group(groups: dict[str, Spelling], kind: str, spelling: Spelling) -> str:

@@ -13,6 +13,7 @@ model:
     - word+child:any+production
     - child+word:any+production
     - pattern:production
+  damping: 0
   hide_names: false
   alignment_weight: 0
 learner:

@@ -1,5 +1,6 @@
 """From observations to rows of the head, and from rows to a score for every symbol."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 
@@ -28,6 +29,8 @@ from semparse.scoring.head import Head
 
 RELEVANCE = "relevance"
 """The template of EXT's vectors, which no learner updates."""
+_RARE_COUNT = 20
+_STRUCTURE_COUNT = 60
 
 Rows = dict[str, NDArray[np.int64]]
 """For each site in use, [observations..., templates]: the head's row for each, or 0."""
@@ -65,7 +68,7 @@ class Features:
         self, examples: Iterable[tuple[Reading, Sequence[Symbol]]], doubtful: set[tuple[str, ...]]
     ) -> None:
         """Give a row to each feature of the grammar, and of these sentences with their gold symbols."""
-        names = dict.fromkeys(self._names(self._structure()))
+        counts: Counter[str] = Counter()
         for reading, symbols in examples:
             tokens = tokens_of([reading], self.settings.hide_names)
             pairs = [
@@ -76,8 +79,12 @@ class Features:
                 "before": pairs,
                 "after": pairs,
             }
-            names.update(dict.fromkeys(self._names({**observed, **dict.fromkeys(TOKEN_SITES, tokens)})))
-        self.head.grow(list(names))
+            counts.update(self._names(observed | dict.fromkeys(TOKEN_SITES, tokens)))
+        structure = list(dict.fromkeys(self._names(self._structure())))
+        self.head.grow(structure + list(counts))
+        # Like an inverse document frequency: or the commonest words take up most of every update.
+        frequencies = torch.tensor([_STRUCTURE_COUNT] * len(structure) + list(counts.values()))
+        self.head.row_rates[1:] = (1 + frequencies / _RARE_COUNT) ** -self.settings.damping
 
     @property
     def has_contexts(self) -> bool:

@@ -31,6 +31,7 @@ from semparse.meaning.tree import Tree
 from semparse.scoring.forest import Forest
 from semparse.scoring.head import Head
 
+_MANY_PAIRS = 10_000
 _CROWDED_SAMPLE = 64
 _MOST_ROUNDS = 8
 _MAY_LOSE = 0.005
@@ -51,7 +52,16 @@ class HybridModel:
     @classmethod
     def fit(cls, settings: HybridSettings, data: TrainingSet) -> "HybridModel":
         """Build the grammar and the starting weights."""
-        model = cls(replace(settings), *induce(data))
+        induced = induce(data)
+        selection = settings.selection
+        if selection.enabled is None:
+            large = Grammar(induced.rules, induced.roots, {}).accepts.sum() > _MANY_PAIRS
+            selection = (
+                replace(selection, enabled=True, in_training=True, spare=3 * selection.spare)
+                if large
+                else replace(selection, enabled=False)
+            )
+        model = cls(replace(settings, selection=selection), *induced)
         lexicon, symbols = model.lexicon, model.grammar.symbols
         readings = [lexicon.read(pair.sentence) for pair in data.pairs]
         golds = [
@@ -63,16 +73,17 @@ class HybridModel:
         model.features.learn_rows(zip(readings + forgetful, used + used, strict=True), lexicon.doubtful)
         model.settings.wordless_rounds = model._wordless_rounds(data.pairs)
         model._align(readings, [pair.meaning for pair in data.pairs])
-        if settings.selection.enabled:
+        if selection.enabled:
             learn_relevance(model.features, readings, golds)
         return model
 
     def forest(self, sentences: Sequence[Sentence], *, training: bool = False) -> Forest:
         whole = self._whole_forest(sentences, training)
-        if training or not self.settings.selection.enabled:
+        selection = self.settings.selection
+        if not (selection.enabled and (selection.in_training or not training)):
             return whole
         keep = select(self.features, [source.reading for source in whole.sources], whole.candidates)
-        return PrunedForest(whole, keep, self._whole_forest)
+        return PrunedForest(whole, keep, None if training else self._whole_forest)
 
     def _whole_forest(self, sentences: Sequence[Sentence], training: bool = False) -> HybridForest:
         readings = [

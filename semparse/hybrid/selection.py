@@ -1,11 +1,14 @@
 """EXT: choose the rules relevant to a sentence with a vector-space model (Zhou et al. 2013, section 4).
 
 As in the paper, a rule's vector is a sum of the training sentences' n-gram vectors. Here ridge regression
-weights that sum, which halves the number of rules that a given recall needs. The vectors are rows of the head.
+weights that sum, which halves the rules that a given recall needs. The vectors are rows of the head.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, compress
+from typing import Any
 
 import numpy as np
 import torch
@@ -23,35 +26,60 @@ from semparse.meaning.tree import Tree
 
 _TERM_WEIGHTS = (1.0, 0.5, 0.3)
 """Of unigrams, bigrams and trigrams."""
+_SENTENCES_PER_COUNT = 2000
+"""A larger corpus must show an n-gram more often for it to count."""
+_RIDGE_STEPS = 40
+_NEGLIGIBLE = 0.002
 _SAME_PREDICATE = 0.3
 """How relevant a rule is to a sentence that uses it with other types."""
 
 
 def learn_relevance(features: Features, readings: Sequence[Reading], golds: Sequence[Derivations]) -> None:
     from scipy.sparse import csr_array
-    from scipy.sparse.linalg import lsqr
 
-    head, symbols = features.head, features.grammar.symbols
-    terms: dict[str, int] = {}
-    cells = [
-        (row, terms.setdefault(term, len(terms)))
-        for row, each in enumerate(readings)
-        for term in _terms(each)
-    ]
-    weights = np.array([_TERM_WEIGHTS[term.count("\t")] for term in terms])
-    sentences, columns = np.array(cells).T
-    vectors = csr_array((weights[columns], (sentences, columns)))
+    head, grammar = features.head, features.grammar
+    sentences = [_terms(reading) for reading in readings]
+    least = 1 + len(sentences) // _SENTENCES_PER_COUNT
+    counts = Counter(chain(*sentences))
+    terms = {
+        term: index
+        for index, term in enumerate(term for term in counts if counts[term] >= least or "\t" not in term)
+    }
+    weights = np.array([_TERM_WEIGHTS[term.count("\t")] for term in terms], np.float32)
+    rows, columns = np.array(
+        [(row, terms[term]) for row, each in enumerate(sentences) for term in each if term in terms]
+    ).T
+    vectors = csr_array((weights[columns], (rows, columns)))
 
-    used = np.zeros((len(symbols), len(golds)))
+    used = np.zeros((len(golds), len(grammar.symbols)), np.float32)
     for sentence, gold in enumerate(golds):
-        used[[node.symbol for node in gold.nodes], sentence] = 1
-    rows = np.zeros((len(terms), head.width), np.float32)
-    for index in np.flatnonzero(features.grammar.selectable):
-        alike = [symbol.rule.template == symbols[index].rule.template for symbol in symbols]
-        wanted = used[index] + _SAME_PREDICATE * used[alike].any(0)
-        column = head.columns.index(f"production {production(symbols[index])}")
-        rows[:, column] = weights * lsqr(vectors, wanted, damp=1.0, atol=1e-3, btol=1e-3)[0]
-    head.grow(list(terms), torch.from_numpy(rows))
+        used[sentence, [node.symbol for node in gold.nodes]] = 1
+    alike = np.equal.outer(grammar.fragments[grammar.selectable], grammar.fragments)
+    wanted = used[:, grammar.selectable] + np.float32(_SAME_PREDICATE) * (used @ csr_array(alike.T) > 0)
+    relevance = weights[:, None] * _ridge(vectors, wanted)
+    relevance[np.abs(relevance) < _NEGLIGIBLE] = 0
+
+    head.grow(list(terms))
+    column_of = {name: column for column, name in enumerate(head.columns)}
+    own = [
+        column_of[f"production {production(symbol)}"]
+        for symbol in compress(grammar.symbols, grammar.selectable)
+    ]
+    head.weight[-len(terms) :, own] = torch.from_numpy(relevance)
+
+
+def _ridge(inputs: Any, targets: np.ndarray) -> np.ndarray:
+    """Solve `(XᵀX + I) W = XᵀY` by conjugate gradients, for every column at once."""
+    residual = inputs.T @ targets
+    solution, direction, norm = np.zeros_like(residual), residual, (residual**2).sum(0) + 1e-12
+    for _ in range(_RIDGE_STEPS):
+        image = inputs.T @ (inputs @ direction) + direction
+        step = norm / (np.einsum("ij,ij->j", direction, image) + 1e-12)
+        solution += step * direction
+        residual = residual - step * image
+        previous, norm = norm, np.einsum("ij,ij->j", residual, residual) + 1e-12
+        direction = residual + norm / previous * direction
+    return np.asarray(solution)
 
 
 def select(features: Features, readings: Sequence[Reading], whole: Candidates) -> Mask:
@@ -78,14 +106,15 @@ class PrunedForest:
 
     whole: HybridForest
     keep: Mask
-    unpruned: Callable[[Sequence[Sentence]], HybridForest]
+    unpruned: Callable[[Sequence[Sentence]], HybridForest] | None
+    """Parses again where the pruned parse is missing or weak."""
 
     def best(self, k: int) -> list[list[HybridTree]]:
         found = replace(self.whole, candidates=subset(self.whole.candidates, self.keep)).best(k)
         sentences = [source.reading.sentence for source in self.whole.sources]
         # Below zero, a parse has more evidence against it than for it.
         weak = [index for index, trees in enumerate(found) if not trees or trees[0].score < 0]
-        if weak:
+        if weak and self.unpruned:
             for index, trees in zip(
                 weak, self.unpruned([sentences[index] for index in weak]).best(k), strict=True
             ):

@@ -15,7 +15,9 @@ first before_first last after_last name name_match pattern root child child_pred
 class SelectionSettings:
     """EXT: parse with only the productions that are most relevant to the sentence."""
 
-    enabled: bool = False
+    enabled: bool | None = None
+    """By default a grammar of over 10,000 parent-child pairs uses it, in training too, with triple `spare`."""
+    in_training: bool = False
     per_token: float = 0.5
     """How many productions to keep for each token. The paper keeps 1, and no spare."""
     spare: int = 10
@@ -29,6 +31,8 @@ class HybridSettings:
     """Templates. `word:production+type*3` pairs one with those parts only, and triples its updates."""
     parts: list[str] = field(default_factory=lambda: ["production", "predicate", "piece", "type"])
     """The parts of a production that a template pairs with by default."""
+    damping: float = 0.5
+    """A feature's updates shrink with this power of its frequency."""
     hide_names: bool = True
     """Show names to the templates as a placeholder."""
     wordless_rounds: int = 2

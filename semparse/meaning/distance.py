@@ -1,5 +1,6 @@
 """Tree edit distance (Zhang and Shasha 1989), the loss of the latent perceptron."""
 
+from collections import Counter
 from functools import lru_cache
 from operator import attrgetter
 
@@ -8,14 +9,18 @@ import zss
 from semparse.meaning.tree import Tree
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def edit_distance(first: Tree, second: Tree) -> int:
     """Count the fewest nodes to insert, delete or rename."""
     if first == second:
         return 0
-    # What both trees have in common at the top costs nothing, and zss is slow.
+    # zss takes milliseconds, so first drop what both trees have at the top, and see if two bounds meet.
     if first.label == second.label and len(first.children) == len(second.children) == 1:
         return edit_distance(first.children[0], second.children[0])
+    ours, theirs = (Counter([node.label for node in tree.nodes()]) for tree in (first, second))
+    at_least = max(ours.total(), theirs.total()) - (ours & theirs).total()
+    if _at_most(first, second) == at_least:
+        return at_least
     # The costs are spelled out because zss's defaults depend on what else is installed.
     return int(
         zss.distance(
@@ -27,3 +32,29 @@ def edit_distance(first: Tree, second: Tree) -> int:
             update_cost=lambda old, new: int(old.label != new.label),
         )
     )
+
+
+@lru_cache(maxsize=1 << 15)
+def _at_most(first: Tree, second: Tree) -> int:
+    """Edit from the top down (Selkow 1977), with the option to cut out a node that has one child."""
+    if first == second:
+        return 0
+    costs = [0]
+    for child in second.children:
+        costs.append(costs[-1] + _size(child))
+    for ours in first.children:
+        above, costs = costs, [costs[0] + _size(ours)]
+        for index, theirs in enumerate(second.children):
+            paired = above[index] + _at_most(ours, theirs)
+            costs.append(min(paired, above[index + 1] + _size(ours), costs[-1] + _size(theirs)))
+    best = costs[-1] + (first.label != second.label)
+    if first.label != second.label:
+        for wrapped, other in ((first, second), (second, first)):
+            if len(wrapped.children) == 1:
+                best = min(best, 1 + _at_most(wrapped.children[0], other))
+    return best
+
+
+@lru_cache(maxsize=1 << 15)
+def _size(tree: Tree) -> int:
+    return 1 + sum(map(_size, tree.children))

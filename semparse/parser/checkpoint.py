@@ -13,7 +13,7 @@ from semparse.parser import storage
 from semparse.parser.device import resolve_device
 from semparse.parser.registry import model_class
 from semparse.parser.settings import TrainSettings
-from semparse.parser.snapshot import restore_model, snapshot_model
+from semparse.parser.snapshot import pack, restore_model, snapshot_model, unpack
 from semparse.scoring.forest import Model
 
 
@@ -37,7 +37,7 @@ class Checkpoint:
         model = restore_model(content, tensors, device)[0]
         weights = Weights(model.head)
         weights.steps, weights.examples = content["steps"], content["examples"]
-        weights.lag.copy_(tensors["lag"])
+        unpack("lag", tensors, weights.lag)
         return cls(model, weights, [Epoch(*epoch) for epoch in content["history"]])
 
     def save(self, data: TrainingSet, settings: TrainSettings, folder: Path) -> None:
@@ -48,7 +48,7 @@ class Checkpoint:
             "examples": self.weights.examples,
             "history": self.history,
         }
-        storage.write(folder, content, tensors | {"lag": self.weights.lag})
+        storage.write(folder, content, tensors | pack("lag", self.weights.lag))
 
 
 def _fingerprint(data: TrainingSet, settings: TrainSettings) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -24,7 +25,7 @@ def snapshot_model(
         "columns": model.head.columns,
         "features": model.head.names[1:],
     }
-    return content, {"weights": model.head.weight[1:]}
+    return content, pack("weights", model.head.weight[1:]) | {"row_rates": model.head.row_rates}
 
 
 def restore_model(
@@ -38,6 +39,26 @@ def restore_model(
         model: Model = model_class(content["model_name"]).restore(content["model"], language, tokenizer)
         if model.head.columns != content["columns"]:
             raise ModelError("the model's weights do not fit its grammar")
-        model.head.grow(content["features"], tensors["weights"])
+        model.head.grow(content["features"])
+        unpack("weights", tensors, model.head.weight[1:])
+        model.head.row_rates.copy_(tensors["row_rates"])
         model.head.to(device)
     return model, language, tokenizer
+
+
+def pack(name: str, table: Tensor) -> dict[str, Tensor]:
+    """Most weights are zero, so keep a bit for each and the values of the others."""
+    values = table.cpu().numpy().ravel()
+    present = values != 0
+    return {
+        f"{name}.present": torch.from_numpy(np.packbits(present)),
+        name: torch.from_numpy(values[present]),
+    }
+
+
+def unpack(name: str, tensors: dict[str, Tensor], table: Tensor) -> None:
+    values = np.zeros(table.numel(), np.float32)
+    values[np.unpackbits(tensors[f"{name}.present"].numpy(), count=len(values)).view(bool)] = tensors[
+        name
+    ].numpy()
+    table.copy_(torch.from_numpy(values).view(table.shape))

@@ -17,6 +17,7 @@ class Head(nn.Module):
 
     _templates: Tensor
     _rates: Tensor
+    _row_rates: Tensor
 
     def __init__(self, columns: Sequence[str], rates: Mapping[str, Sequence[float]]) -> None:
         super().__init__()
@@ -30,6 +31,7 @@ class Head(nn.Module):
         )
         self._template_ids = {template: index for index, template in enumerate(["", *rates])}
         self.register_buffer("_templates", torch.zeros(1, dtype=torch.long))
+        self.register_buffer("_row_rates", torch.ones(1))
         self.register_buffer("_rates", torch.tensor([[0.0] * self.width, *rates.values()]))
 
     @property
@@ -41,6 +43,11 @@ class Head(nn.Module):
         """The [rows, width] weights, detached. Growing the head may move them."""
         return self.bag.weight.detach()[: len(self.names)]
 
+    @property
+    def row_rates(self) -> Tensor:
+        """A further factor on each row's updates, 1 unless a model sets it."""
+        return self._row_rates[: len(self.names)]
+
     def grow(self, names: Sequence[str], initial: Tensor | None = None) -> None:
         """Add a row for each name, at zero or at `initial` [names, width]. The names must be new."""
         start, end = len(self.names), len(self.names) + len(names)
@@ -49,6 +56,7 @@ class Head(nn.Module):
             with torch.inference_mode(False):
                 self.bag.weight = nn.Parameter(nn.functional.pad(self.weight, (0, 0, 0, spare)))
                 self._templates = nn.functional.pad(self._templates[:start], (0, spare))
+                self._row_rates = nn.functional.pad(self._row_rates[:start], (0, spare), value=1.0)
             self.bag.num_embeddings = start + spare
         self.names.extend(names)
         self.rows.update(zip(names, range(start, end), strict=True))
@@ -68,7 +76,8 @@ class Head(nn.Module):
 
     def rates(self, rows: Tensor, columns: Tensor | slice = slice(None)) -> Tensor:
         """Return the update rates of whole rows, or of one column in each row."""
-        return self._rates[self._templates[rows], columns]
+        rates = self._rates[self._templates[rows], columns]
+        return rates * self._row_rates[rows].view(-1, *[1] * (rates.dim() - 1))
 
     def describe(self, index: int) -> str:
         """Name the weight at a flat index."""

@@ -131,7 +131,7 @@ def test_free_pruned_and_gold_charts_equal_enumeration(seed, weights, device):
 
 @pytest.mark.parametrize("weights", ["random", "zero"])
 def test_k_above_the_number_of_meanings_gives_them_all(weights):
-    model, sentences = random_model(3, weights, "cpu")
+    model, _ = random_model(3, weights, "cpu")
     forest = model.forest([Tokenizer().sentence("p q")])
     expected = enumerate_scores(model, forest.sources[0])
     assert 1 < len(expected) < 100

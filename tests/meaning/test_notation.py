@@ -96,5 +96,7 @@ def test_edit_distance_equals_the_recursive_definition(first, second, top):
         (first, second),
         (Tree(top, (first,)), Tree(top, (second,))),
         (Tree(top, (first, first)), Tree(top, (first, second))),
+        (Tree(top, (second, first, first)), Tree(top, (second, first))),
+        (first, Tree(top, (second, first))),
     ]:
         assert edit_distance(*pair) == forest_distance(pair[:1], pair[1:])

@@ -11,10 +11,17 @@ import numpy as np
 from semparse.ccg import features as kinds
 from semparse.ccg.compiled import Array, compiled, find, pop, push, record
 from semparse.ccg.features import Scorer, key, total, weight
-from semparse.ccg.lexical_features import context_features, lexeme_features, skip_features, template_features
+from semparse.ccg.lexical_features import (
+    context_features,
+    kept_features,
+    lexeme_features,
+    skip_features,
+    template_features,
+)
+from semparse.ccg.priors import Counts
 from semparse.ccg.reduction import Workspace, digest, fill, reduce
 from semparse.ccg.rules import NO_RULE, combine
-from semparse.ccg.semantics import is_whole, locate, spend, structure_features, top_features
+from semparse.ccg.semantics import is_whole, locate, rarity_features, spend, structure_features, top_features
 from semparse.ccg.syntax import DIGIT, as_atom
 
 ITEM = record(score="f8", merit="f8", digest="i8", syntax="i4", term="i4", start="i4", stop="i4")
@@ -33,6 +40,8 @@ class Grammar(NamedTuple):
     symbols: Array
     template_nodes: Array
     templates: Array
+    counts: Counts
+    attested: Array
     combinators: Array
     """Where each rule's term is among the chart's first nodes."""
     enabled: int
@@ -43,6 +52,7 @@ class Grammar(NamedTuple):
 
 class Request(NamedTuple):
     words: Array
+    spellings: Array
     matches: Array
     constants: Array
     templates: Array
@@ -52,6 +62,8 @@ class Request(NamedTuple):
     gold: int
     """The digest of the only meaning wanted, or zero."""
     allowance: Array
+    is_handicapped: bool = False
+    """Whether roots get the feature that makes training ask for a margin."""
 
 
 class Chart(NamedTuple):
@@ -76,7 +88,9 @@ def search(grammar: Grammar, scorer: Scorer, request: Request, chart: Chart, wor
         chart.counts[0]["entries"] = 0
         for start in range(stop - 1, -1, -1):
             if request.may_skip:
-                end = skip_features(request.words, stop - 1, chart.features, chart.counts[0]["features"])
+                end = skip_features(
+                    grammar.counts, request.words, stop - 1, chart.features, chart.counts[0]["features"]
+                )
                 gap = chart.spans[start, stop]["gap"] = _add_item(chart, start, stop, 0, 0, 0.0)
                 _add_edge(chart, scorer, gap, chart.spans[start, stop - 1]["gap"], 0, SKIP_STEP, end)
             match = _add_entries(grammar, scorer, request, chart, work, start, stop, match)
@@ -138,6 +152,7 @@ def _admit(
         if not is_within:
             return 0
     end = structure_features(nodes, term, grammar.symbols, work, chart.features, counts["features"])
+    end = rarity_features(grammar.attested, chart.features, counts["features"], end)
     item = _add_item(
         chart, start, stop, syntax, identity, total(scorer, chart.features, counts["features"], end)
     )
@@ -160,7 +175,14 @@ def _add_entries(
     counts, features, words, heap = chart.counts[0], chart.features, request.words, chart.heap
     while request.matches[index]["start"] == start and request.matches[index]["stop"] == stop:
         match, after = request.matches[index], request.matches[index + 1]
-        end = lexeme_features(match, after["constants"] - match["constants"], features, counts["features"])
+        end = lexeme_features(
+            grammar.counts,
+            request.spellings,
+            match,
+            after["constants"] - match["constants"],
+            features,
+            counts["features"],
+        )
         for constant in range(match["constants"], after["constants"]):
             end = context_features(
                 words, start, stop, grammar.symbols[request.constants[constant]]["family"], features, end
@@ -170,7 +192,7 @@ def _add_entries(
         for offer in range(match["templates"], after["templates"]):
             template = request.templates[offer]
             last = template_features(
-                words, start, stop, match["lexeme"], match["filling"], template, features, end
+                grammar.counts, words, match, template, grammar.templates[template]["base"], features, end
             )
             push(
                 heap,
@@ -203,7 +225,23 @@ def _add_entries(
         entry = _admit(grammar, scorer, request, chart, work, start, stop, syntax, identity)
         if entry:
             end = template_features(
-                words, start, stop, match["lexeme"], match["filling"], template, features, counts["features"]
+                grammar.counts,
+                words,
+                match,
+                template,
+                grammar.templates[template]["base"],
+                features,
+                counts["features"],
+            )
+            end = kept_features(
+                words,
+                start,
+                stop,
+                grammar.template_nodes,
+                grammar.templates[template]["term"],
+                grammar.symbols,
+                features,
+                end,
             )
             _add_edge(chart, scorer, entry, lexeme, 0, ENTRY_STEP, end)
             chart.entries[counts["entries"]] = entry
@@ -360,5 +398,7 @@ def _add_roots(grammar: Grammar, scorer: Scorer, request: Request, chart: Chart,
             chart.packed[slot, 0], chart.packed[slot, 1], items[root]["term"] = identity, root, term
         locate(chart.nodes, term, grammar.symbols, work)
         end = structure_features(chart.nodes, term, grammar.symbols, work, chart.features, counts["features"])
+        end = rarity_features(grammar.attested, chart.features, counts["features"], end)
         end = top_features(chart.nodes, term, grammar.symbols, work, request.words, chart.features, end)
-        _add_edge(chart, scorer, chart.packed[slot, 1], whole, gap, ROOT_STEP, end)
+        chart.features[end] = key(kinds.HANDICAP, 0, 0, 0)
+        _add_edge(chart, scorer, chart.packed[slot, 1], whole, gap, ROOT_STEP, end + request.is_handicapped)

@@ -169,7 +169,7 @@ class Codec:
             return Term(head, tuple(members)) if len(members) > 1 else members[0]
 
         hidden, gathered = "", []
-        keywords = [bool(child.children) and is_keyword(child.label) for child in tree.children]
+        keywords = [len(child.children) == 1 and is_keyword(child.label) for child in tree.children]
         if any(keywords) and label != _APPLY:
             hidden, gathered = (
                 "keywords",

@@ -71,6 +71,12 @@ def _insert_all(slots: Array, keys: Array, first: int) -> None:
         slots[slot, 0], slots[slot, 1] = keys[index], first + index
 
 
+def numbers(slots: Array, keys: Array) -> Array:
+    found = np.empty(len(keys), np.int64)
+    _look_up_all(slots, keys, found)
+    return found
+
+
 class Index:
     """Numbers nonzero keys from 1, in a table that compiled loops can read. Any other key has number 0."""
 
@@ -79,9 +85,7 @@ class Index:
         self.slots: Array = np.zeros((64, 2), np.int64)
 
     def numbers(self, keys: Array) -> Array:
-        numbers = np.empty(len(keys), np.int64)
-        _look_up_all(self.slots, keys, numbers)
-        return numbers
+        return numbers(self.slots, keys)
 
     def extend(self, keys: Sequence[int]) -> None:
         first = len(self.keys) + 1

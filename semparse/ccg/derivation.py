@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semparse.ccg.chart import ENTRY_STEP
+from semparse.ccg.chart import ENTRY_STEP, SKIP_STEP
 from semparse.ccg.codec import Codec
-from semparse.ccg.compiled import Array
-from semparse.ccg.features import Features, Scorer, fields
+from semparse.ccg.compiled import Array, numbers
+from semparse.ccg.features import Scorer, fields
 from semparse.ccg.hypergraph import Hypergraph
 from semparse.ccg.lexicon import Entry
 from semparse.ccg.rules import RULE_NAMES
@@ -31,8 +31,8 @@ class Scored(NamedTuple):
     chosen: Array
 
     @classmethod
-    def of(cls, graph: Hypergraph, features: Features, scorer: Scorer) -> "Scored":
-        offsets, rows = graph.offsets(), features.rows.numbers(graph.features)
+    def of(cls, graph: Hypergraph, scorer: Scorer) -> "Scored":
+        offsets, rows = graph.offsets(), numbers(scorer.slots, graph.features)
         sums = np.concatenate([[0.0], np.cumsum(scorer.weights[rows], dtype=np.float64)])
         edge_scores = np.diff(sums[offsets])
         return cls(graph, offsets, rows, edge_scores, *graph.viterbi(edge_scores))
@@ -53,8 +53,14 @@ class Scored(NamedTuple):
                 stack += (right, left)
 
     def entries(self, item: int) -> list[Entry]:
-        pairings = [self.offsets[edge] + 1 for _, label, edge in self.walk(item) if label == ENTRY_STEP]
+        pairings = [self.offsets[edge] for _, label, edge in self.walk(item) if label == ENTRY_STEP]
         return [Entry(*fields(pairing)[1:3]) for pairing in self.graph.features[pairings].tolist()]
+
+    def skipped(self, item: int) -> list[int]:
+        """Return the positions of the words that an item's best derivation skips."""
+        return [
+            int(self.graph.items[gap]["stop"]) - 1 for gap, label, _ in self.walk(item) if label == SKIP_STEP
+        ]
 
     def category(self, item: int) -> Category:
         found = self.graph.items[item]

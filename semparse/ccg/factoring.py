@@ -15,6 +15,10 @@ NUMBERED = 1 << 30
 """A head past this stands for whichever constant fills that hole of a template."""
 
 
+MAX_KEPT = 2
+"""The most constants that partial factoring leaves in a template."""
+
+
 class Template(NamedTuple):
     syntax: int
     rows: Rows

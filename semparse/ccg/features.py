@@ -1,7 +1,7 @@
 """The features of a derivation, as integer keys that compiled loops can build and look up."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -27,7 +27,7 @@ def _kind(name: str, fields: str, rate: float) -> int:
 
 
 LEXEME = _kind("lexeme", "lexeme", 1.0)
-NAME = _kind("name", "number number", 0.1)
+NAME = _kind("name", "number", 0.1)
 TEMPLATE = _kind("template", "template", 0.1)
 ENTRY = _kind("entry", "lexeme template", 1.0)
 FILLING = _kind("filling", "filling template", 0.5)
@@ -47,6 +47,13 @@ GRANDCHILD = _kind("grandchild", "role family family", 0.3)
 SIBLINGS = _kind("siblings", "family family family", 0.3)
 SHARED = _kind("shared", "role role", 0.3)
 SHARED_SIBLING = _kind("shared_sibling", "role role family", 0.3)
+LEXEME_PRIOR = _kind("lexeme_prior", "tenths", 0.0)
+TEMPLATE_PRIOR = _kind("template_prior", "tenths", 0.0)
+SKIP_PRIOR = _kind("skip_prior", "tenths", 0.0)
+ASSOCIATION = _kind("association", "tenths", 0.0)
+HANDICAP = _kind("handicap", "", 0.0)
+
+RARE = _kind("rare", "kind", 0.1)
 OPENING = _kind("opening", "word family", 0.2)
 
 _WIDE, _NARROW = 22, 14
@@ -56,6 +63,11 @@ WIDE_VALUES = 1 << _WIDE
 @register_jitable
 def key(kind: int, first: int, second: int, third: int) -> int:
     return ((kind << _WIDE | first) << _WIDE | second) << _NARROW | third & (1 << _NARROW) - 1
+
+
+@register_jitable
+def kind_of(packed: Any) -> Any:
+    return packed >> 2 * _WIDE + _NARROW
 
 
 def fields(packed: int) -> tuple[int, int, int, int]:
@@ -118,7 +130,7 @@ class Features:
 
     def add_seen(self, features: Array) -> None:
         """Give a row at zero to each feature that has none and that updates could change."""
-        new = features[(self.rows.numbers(features) == 0) & self._is_learned[features >> 2 * _WIDE + _NARROW]]
+        new = features[(self.rows.numbers(features) == 0) & self._is_learned[kind_of(features)]]
         if len(new):
             self.add(dict.fromkeys(new.tolist(), 0.0))
 

@@ -32,7 +32,7 @@ class CcgForest:
     def best(self, k: int) -> list[list[CcgDerivation]]:
         scorer, found = self._features.scorer(), []
         for graph in self.graphs:
-            scored = Scored.of(graph, self._features, scorer)
+            scored = Scored.of(graph, scorer)
             found.append([CcgDerivation(scored, root, self._codec) for root in scored.ranked_roots()[:k]])
         return found
 

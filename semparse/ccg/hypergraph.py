@@ -24,8 +24,8 @@ class Hypergraph(NamedTuple):
         counts = chart.counts[0]
         roots = np.arange(counts["first_root"], counts["items"])
         whole = cls(
-            chart.items[: counts["items"]].copy(),
-            chart.nodes[: counts["nodes"]].copy(),
+            _concatenate((chart.items[: counts["items"]],)),
+            _concatenate((chart.nodes[: counts["nodes"]],)),
             chart.edges[: counts["edges"]],
             chart.features[: counts["features"]],
             roots,
@@ -40,6 +40,20 @@ class Hypergraph(NamedTuple):
         edges, features = np.empty(edge_count, self.edges.dtype), np.empty(feature_count, np.int64)
         _copy_marked(self.edges, self.features, is_needed, edges, features)
         return Hypergraph(self.items, self.nodes, edges, features, roots)
+
+    def including(self, other: "Hypergraph") -> "Hypergraph":
+        """Add another chart's derivations, in place of this one's for the same meanings."""
+        if not len(other.roots):
+            return self
+        items, edges, shift = _concatenate((other.items,)), _concatenate((other.edges,)), len(self.items)
+        items["term"] += len(self.nodes)
+        edges["features_end"] += len(self.features)
+        for field in ("item", "left", "right"):
+            edges[field] += shift * (edges[field] > 0)
+        own = self.roots[self.items["digest"][self.roots] != other.items["digest"][other.roots[0]]]
+        parts = zip(self, (items, other.nodes, edges, other.features, other.roots + shift), strict=True)
+        joined = Hypergraph(*map(_concatenate, parts))
+        return joined._replace(roots=np.concatenate([own, other.roots + shift]))
 
     def offsets(self) -> Array:
         """Return where each edge's features start, and where the last's end."""
@@ -135,3 +149,8 @@ class LogPartition(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, *gradients: torch.Tensor) -> tuple[torch.Tensor, None]:
         return gradients[0][context.owners] * context.marginals, None
+
+
+def _concatenate(arrays: tuple[Array, ...]) -> Array:
+    """NumPy copies records field by field, and raw bytes far faster."""
+    return np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)

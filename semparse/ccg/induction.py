@@ -1,21 +1,25 @@
 """Growing the lexicon from names and examples."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
+from zlib import crc32
+
+import numpy as np
 
 from semparse.ccg import features as kinds
+from semparse.ccg.compiled import Index
 from semparse.ccg.derivation import Scored
-from semparse.ccg.factoring import Factored, Factoring, filled
-from semparse.ccg.features import key
+from semparse.ccg.factoring import MAX_KEPT, Factored, Factoring, filled
+from semparse.ccg.features import Scorer, key
 from semparse.ccg.lexicon import Entry, Lexeme, Phrase
-from semparse.ccg.proposals import Proposer, template_splits, template_weight
+from semparse.ccg.priors import entry_votes, prior_weights, sentence_votes
+from semparse.ccg.proposals import Proposal, Proposer, template_base, template_splits
 from semparse.ccg.search import Goal, Reading, Searcher
 from semparse.ccg.terms import Category
-from semparse.ccg.words import Associations
+from semparse.ccg.words import Associations, swallowed_names
 
 _CACHED_SPLITS, _CACHED_CATEGORIES = 20_000, 100_000
-_MOST_KEPT_CONSTANTS = 2
 
 
 class Inducer:
@@ -23,91 +27,97 @@ class Inducer:
         self.searcher, self.lexicon, self.features = searcher, searcher.lexicon, searcher.features
         self.settings = searcher.settings
         self.associations = Associations({})
-        self.votes: dict[str, list[Entry]] = {}
-        """With pruning, the entries that each example keeps in the lexicon."""
+        weights, rows = prior_weights(self.settings.induction.weights), Index()
+        rows.extend(list(weights))
+        self._scorer = Scorer(rows.slots, np.array([0.0, *weights.values()], np.float32))
         self._splits_of = lru_cache(_CACHED_SPLITS)(partial(template_splits, searcher=searcher))
         self._factored: dict[int, Factored] = {}
 
     def add_names(self, names: Sequence[tuple[Phrase, Category]]) -> None:
-        """A name's initial weight is in a feature that names share, so a long list adds few rows."""
-        settings, initial = self.settings.induction, {}
         for words, category in names:
             template, constants = Factoring(self.lexicon.symbols)(category)
-            entry = self.lexicon.entry(Lexeme(words, constants), template)
-            self.lexicon.count([entry], 1)
+            entry = self.lexicon.entry(
+                Lexeme(words, constants), 0.0, template, template_base(template, self.settings.induction)
+            )
+            self.lexicon.offer([entry])
             self.lexicon.names[entry.lexeme] = None
-            initial[key(kinds.TEMPLATE, entry.template, 0, 0)] = template_weight(template, settings)
-            initial[key(kinds.NAME, len(words), len(constants), 0)] = settings.association * len(
-                constants
-            ) + settings.name_word * len(words)
-        self.features.add(initial)
 
-    def entries_for(self, words: Phrase, category: Category, lexeme_weight: float) -> list[Entry]:
-        """Factor a new entry and give its parts their initial weights. It is not offered until counted."""
+    def entry_for(self, words: Phrase, category: Category, lexeme_base: float) -> Entry:
+        """Factor a new entry, which is not offered yet.
+
+        If its words are a name for some of its constants, FUBL leaves the others in the template.
+        """
         lexicon, settings = self.lexicon, self.settings.induction
         whole = Factoring(lexicon.symbols)(category)
-        factorings, entries = [(whole, 0.0)], []
+        (template, constants), cost = whole, 0.0
         if lexicon.is_factored and self.settings.partial_factoring:
-            for constants, lexeme in lexicon.lexemes_of(words).items():
-                kept = list((Counter(whole.constants) - Counter(constants)).elements())
-                if constants and 0 < len(kept) <= _MOST_KEPT_CONSTANTS and lexeme in lexicon.names:
+            for named, lexeme in lexicon.lexemes_of(words).items():
+                kept = list((Counter(whole.constants) - Counter(named)).elements())
+                if lexeme in lexicon.names and 0 < len(kept) <= MAX_KEPT:
                     partly = Factoring(lexicon.symbols, kept=kept)(category)
-                    if partly.constants == constants:
-                        factorings = [(partly, settings.partial_template_cost)]
-        for (template, constants), cost in factorings:
-            entries.append(entry := lexicon.entry(Lexeme(words, constants), template))
-            initial = {key(kinds.TEMPLATE, entry.template, 0, 0): template_weight(template, settings) - cost}
-            if entry.lexeme not in lexicon.names:
-                initial[key(kinds.LEXEME, entry.lexeme, 0, 0)] = lexeme_weight
-            self.features.add(initial)
-        return entries
-
-    def visit(self, reading: Reading, goal: Goal) -> Scored:
-        """Add the entries that improve an example's best correct parse. Return its correct parses."""
-        association = self.associations.by_span(
-            reading.tokens, list(dict.fromkeys(goal.constants)), self.lexicon
+                    if partly.constants == named:
+                        (template, constants), cost = partly, settings.partial_template_cost
+        return lexicon.entry(
+            Lexeme(words, constants), lexeme_base, template, template_base(template, settings) - cost
         )
-        added: list[Entry] = []
-        for moves_left in range(self.settings.induction.moves, -1, -1):
-            scorer, request = (
-                self.features.scorer(),
-                self.searcher.request(reading, self.settings.skipping, goal),
-            )
-            scored = Scored.of(self.searcher.search(request, scorer), self.features, scorer)
-            if not moves_left or not goal.digest:
+
+    def visit(self, reading: Reading, goal: Goal) -> None:
+        """Add the entries that improve an example's best correct parse, and count that parse.
+
+        Only priors score the parse, and without the example's own votes. Learned weights would entrench
+        whatever was induced first.
+        """
+        searcher, settings, tokens = self.searcher, self.settings.induction, reading.tokens
+        voter = f"{goal.digest:x} {crc32(reading.spellings):x}"
+        searcher.tally.cast(voter, [])
+        strengths = self.associations.by_span(tokens, list(dict.fromkeys(goal.constants)), self.lexicon)
+        association = np.log(np.maximum(strengths, settings.weakest_association))
+        swallowing = settings.swallowed_name_cost * swallowed_names(self.lexicon, tokens, goal.constants)
+        for moves_left in range(settings.moves, -1, -1):
+            request = searcher.request(reading, self.settings.skipping, goal)
+            scored = Scored.of(searcher.search(request, self._scorer), self._scorer)
+            if not moves_left:
                 break
             proposer = Proposer(
-                self.searcher, scorer, request, scored, goal, association, self._splits_of, self._factor
+                searcher,
+                self._scorer,
+                request,
+                scored,
+                goal,
+                association,
+                swallowing,
+                self._splits_of,
+                self._factor,
             )
-            if not (new := self._first_new(proposer, reading.tokens)):
+            if not (new := self._first_new(proposer, tokens)):
+                self.lexicon.offer(self._entries(proposer, tokens, dict.fromkeys(proposer.near_misses())))
                 break
-            self.lexicon.count(new, 1)
-            added += new
-        if self.settings.pruning:
-            voter = f"{goal.digest} {' '.join(reading.tokens)}"
-            used = [entry for root in scored.graph.roots for entry in scored.entries(root)]
-            if used:
-                self.lexicon.count(used, 1)
-                self.lexicon.count(self.votes.get(voter, []), -1)
-                self.votes[voter] = used
-            self.lexicon.count(added, -1)
-        return scored
+            self.lexicon.offer(new)
+        for root in scored.graph.roots:
+            votes = sentence_votes(reading.words, reading.spellings)
+            votes += [
+                key(kinds.SKIP_WORD, int(reading.words[position + 1]), 0, 0)
+                for position in scored.skipped(root)
+            ]
+            for lexeme, template in scored.entries(root):
+                votes += entry_votes(lexeme, self.lexicon.filling[lexeme], template)
+            searcher.tally.cast(voter, votes)
 
     def _first_new(self, proposer: Proposer, tokens: Phrase) -> list[Entry]:
-        # The proposer reads the lexicon and the weights as they were, so stop at the first change.
         for move in proposer.moves():
-            entries = [
-                entry
-                for proposal in move
-                for entry in self.entries_for(
-                    tokens[proposal.start : proposal.stop],
-                    filled(*proposal.category, self.lexicon.symbols),
-                    proposer.lexeme_weight(proposal),
-                )
-            ]
-            if not all(map(self.lexicon.offers, entries)):
+            if not all(map(self.lexicon.offers, entries := self._entries(proposer, tokens, move))):
                 return entries
         return []
+
+    def _entries(self, proposer: Proposer, tokens: Phrase, proposals: Iterable[Proposal]) -> list[Entry]:
+        return [
+            self.entry_for(
+                tokens[proposal.start : proposal.stop],
+                filled(*proposal.category, self.lexicon.symbols),
+                proposer.lexeme_base(proposal),
+            )
+            for proposal in proposals
+        ]
 
     def _factor(self, scored: Scored, item: int) -> Factored:
         identity = int(scored.graph.items[item]["digest"])

@@ -9,9 +9,9 @@ from typing import Any
 from semparse.ccg import features as kinds
 from semparse.ccg.compiled import Array, compiled, mix
 from semparse.ccg.features import key
+from semparse.ccg.priors import Counts, lexeme_bias, lexeme_prior, prior_feature, skip_prior, template_prior
 
-_WINDOW = 4
-TEMPLATE_FEATURES = 5
+_WINDOW = 5
 
 
 @compiled
@@ -33,6 +33,18 @@ def context_features(words: Array, start: int, stop: int, family: int, features:
 
 
 @compiled
+def kept_features(
+    words: Array, start: int, stop: int, nodes: Array, term: int, symbols: Array, features: Array, end: int
+) -> int:
+    """Write the context features of the constants that a template keeps."""
+    for node in range(term, term + nodes[term]["size"]):
+        head = nodes[node]["head"]
+        if head > 0 and not symbols[head]["is_hole"] and not symbols[head]["is_glue"]:
+            end = context_features(words, start, stop, symbols[head]["family"], features, end)
+    return end
+
+
+@compiled
 def filling_of(constants: Array, start: int, end: int, symbols: Array) -> int:
     """Hash the families of a lexeme's constants, which it shares with its synonyms and with like names."""
     hashed = 0
@@ -42,28 +54,42 @@ def filling_of(constants: Array, start: int, end: int, symbols: Array) -> int:
 
 
 @compiled
-def lexeme_features(match: Any, constant_count: int, features: Array, end: int) -> int:
+def lexeme_features(
+    counts: Counts, spellings: Array, match: Any, constant_count: int, features: Array, end: int
+) -> int:
+    prior = lexeme_prior(
+        counts, match["lexeme"], match["base"], match["is_name"] > 0, spellings, match["start"], match["stop"]
+    )
     features[end] = key(kinds.LEXEME, match["lexeme"], 0, 0)
-    features[end + 1] = key(kinds.NAME, match["stop"] - match["start"], constant_count, 0)
-    return int(end + 1 + match["is_name"])
+    features[end + 1] = prior_feature(kinds.LEXEME_PRIOR, prior)
+    features[end + 2] = (
+        key(kinds.NAME, match["stop"] - match["start"], 0, 0)
+        if match["is_name"]
+        else prior_feature(kinds.ASSOCIATION, lexeme_bias(counts, match["base"], constant_count))
+    )
+    return end + 3
 
 
 @compiled
 def template_features(
-    words: Array, start: int, stop: int, lexeme: int, filling: int, template: int, features: Array, end: int
+    counts: Counts, words: Array, match: Any, template: int, base: float, features: Array, end: int
 ) -> int:
-    features[end] = key(kinds.TEMPLATE, template, 0, 0)
-    features[end + 1] = key(kinds.ENTRY, lexeme, template, 0)
-    features[end + 2] = key(kinds.FILLING, filling, template, 0)
-    features[end + 3] = key(kinds.TEMPLATE_BEFORE, words[start], template, 0)
-    features[end + 4] = key(kinds.TEMPLATE_AFTER, words[stop + 1], template, 0)
-    return end + TEMPLATE_FEATURES
+    features[end] = key(kinds.ENTRY, match["lexeme"], template, 0)
+    features[end + 1] = key(kinds.FILLING, match["filling"], template, 0)
+    features[end + 2] = key(kinds.TEMPLATE, template, 0, 0)
+    features[end + 3] = key(kinds.TEMPLATE_BEFORE, words[match["start"]], template, 0)
+    features[end + 4] = key(kinds.TEMPLATE_AFTER, words[match["stop"] + 1], template, 0)
+    features[end + 5] = prior_feature(
+        kinds.TEMPLATE_PRIOR, template_prior(counts, match["lexeme"], match["filling"], template, base)
+    )
+    return end + 6
 
 
 @compiled
-def skip_features(words: Array, position: int, features: Array, end: int) -> int:
+def skip_features(counts: Counts, words: Array, position: int, features: Array, end: int) -> int:
     features[end] = key(kinds.SKIP, 0, 0, 0)
     features[end + 1] = key(kinds.SKIP_WORD, words[position + 1], 0, 0)
     features[end + 2] = key(kinds.SKIP_PAIR, words[position], words[position + 1], 1)
     features[end + 3] = key(kinds.SKIP_PAIR, words[position + 1], words[position + 2], 0)
-    return end + 4
+    features[end + 4] = prior_feature(kinds.SKIP_PRIOR, skip_prior(counts, words[position + 1]))
+    return end + 5

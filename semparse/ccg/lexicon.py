@@ -4,7 +4,6 @@ UBL offers a lexeme only the templates that it was induced with. FUBL offers it 
 its constants fit (Kwiatkowski et al. 2011).
 """
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -17,7 +16,9 @@ from semparse.ccg.symbols import Symbols
 from semparse.ccg.syntax import write_syntax
 from semparse.ccg.terms import NODE
 
-MATCH = record(start="i8", stop="i8", lexeme="i8", filling="i8", is_name="i8", constants="i8", templates="i8")
+MATCH = record(
+    start="i8", stop="i8", lexeme="i8", filling="i8", is_name="i8", base="f8", constants="i8", templates="i8"
+)
 """A lexeme in a sentence. Its constants and templates start at these offsets and end at the next's."""
 Phrase = tuple[str, ...]
 
@@ -39,46 +40,53 @@ class Match(NamedTuple):
 
 
 class Lexicon:
-    """Lexemes and templates are numbered from 1. An entry is offered while its count is above zero."""
+    """Lexemes and templates are numbered from 1."""
 
     def __init__(self, symbols: Symbols, is_factored: bool) -> None:
         self.symbols, self.is_factored = symbols, is_factored
         self.lexemes = [Lexeme((), ())]
+        self.lexeme_bases = [0.0]
+        """Each lexeme's log-probability before any counts."""
         self.templates = [Template(0, ())]
-        self.entries: dict[Entry, int] = {}
+        self.entries: dict[Entry, None] = {}
         self.names: dict[int, None] = {}
         """The lexemes that are names."""
         self.fillings: dict[int, int] = {}
         """A lexeme with each filling."""
         self.template_index = Index()
         self.template_nodes = Table(NODE)
-        self.template_table = Table(record(syntax="i8", term="i8"))
-        self.template_table.extend([(0, 0)])
+        self.template_table = Table(record(syntax="i8", term="i8", base="f8"))
+        self.template_table.extend([(0, 0, 0.0)])
+        self._lexeme_numbers: dict[Lexeme, int] = {}
         self._template_numbers: dict[Template, int] = {}
         self._phrases: dict[Phrase, dict[tuple[int, ...], int]] = {}
         """The lexemes of each phrase. Every prefix of a phrase is here too."""
-        self._filling = [0]
-        self._uses = [0]
-        self._offers: list[Counter[int]] = [Counter()]
-        self._groups: dict[Hashable, Counter[int]] = {}
+        self.filling = [0]
+
+        self._offers: list[dict[int, None]] = [{}]
+        self._groups: dict[Hashable, dict[int, None]] = {}
 
     def lexemes_of(self, words: Phrase) -> dict[tuple[int, ...], int]:
         return self._phrases.get(words, {})
 
-    def entry(self, lexeme: Lexeme, template: Template) -> Entry:
-        """Number a lexeme and a template. They are not offered until they are counted."""
-        if (number := self.lexemes_of(lexeme.words).get(lexeme.constants)) is None:
-            number = self._add_lexeme(lexeme)
-        return Entry(number, self._template_numbers.get(template) or self._add_template(template))
+    def entry(self, lexeme: Lexeme, lexeme_base: float, template: Template, template_base: float) -> Entry:
+        """Number a lexeme and a template. Sentences see them only after `offer`."""
+        if (number := self._lexeme_numbers.get(lexeme)) is None:
+            number = self._add_lexeme(lexeme, lexeme_base)
+        return Entry(
+            number, self._template_numbers.get(template) or self._add_template(template, template_base)
+        )
 
-    def count(self, entries: Iterable[Entry], change: int) -> None:
+    def offer(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
-            self.entries[entry] = self.entries.get(entry, 0) + change
-            self._uses[entry.lexeme] += change
-            self._offers[entry.lexeme][entry.template] += change
+            self.entries[entry] = self._offers[entry.lexeme][entry.template] = None
+            self._phrases[self.lexemes[entry.lexeme].words][self.lexemes[entry.lexeme].constants] = (
+                entry.lexeme
+            )
 
     def offers(self, entry: Entry) -> bool:
-        return self._uses[entry.lexeme] > 0 and self._offers[entry.lexeme][entry.template] > 0
+        words, constants = self.lexemes[entry.lexeme]
+        return constants in self._phrases[words] and entry.template in self._offers[entry.lexeme]
 
     def matches(self, tokens: Phrase) -> list[Match]:
         """Find the lexemes in a sentence."""
@@ -87,7 +95,7 @@ class Lexicon:
             for stop in range(start + 1, len(tokens) + 1):
                 if (lexemes := self._phrases.get(tokens[start:stop])) is None:
                     break
-                found += [Match(start, stop, lexeme) for lexeme in lexemes.values() if self._uses[lexeme]]
+                found += [Match(start, stop, lexeme) for lexeme in lexemes.values()]
         return found
 
     def name_matches(self, tokens: Phrase) -> Iterator[Match]:
@@ -104,15 +112,16 @@ class Lexicon:
                     start,
                     stop,
                     lexeme,
-                    self._filling[lexeme],
+                    self.filling[lexeme],
                     int(lexeme in self.names),
+                    self.lexeme_bases[lexeme],
                     len(constants),
                     len(templates),
                 )
             )
             constants += self.lexemes[lexeme].constants
-            templates += [template for template, count in self._offers[lexeme].items() if count]
-        rows.append((0, 0, 0, 0, 0, len(constants), len(templates)))
+            templates += self._offers[lexeme]
+        rows.append((0, 0, 0, 0, 0, 0.0, len(constants), len(templates)))
         return np.array(rows, MATCH), np.array(constants, np.int64), np.array(templates, np.int64)
 
     def write_lexeme(self, number: int) -> str:
@@ -136,41 +145,43 @@ class Lexicon:
 
     def state(self) -> dict[str, Any]:
         return {
-            "lexemes": self.lexemes[1:],
-            "templates": self.templates[1:],
-            "entries": [(*entry, count) for entry, count in self.entries.items()],
+            "lexemes": list(zip(self.lexemes, self.lexeme_bases, strict=True))[1:],
+            "templates": list(zip(self.templates, self.template_table.rows["base"].tolist(), strict=False))[
+                1:
+            ],
+            "entries": list(self.entries),
             "names": list(self.names),
         }
 
     def load(self, state: dict[str, Sequence[Any]]) -> None:
-        for words, constants in state["lexemes"]:
-            self._add_lexeme(Lexeme(tuple(words), tuple(constants)))
-        for syntax, rows in state["templates"]:
-            self._add_template(Template(syntax, tuple(map(tuple, rows))))
-        for lexeme, template, count in state["entries"]:
-            self.count([Entry(lexeme, template)], count)
+        for (words, constants), base in state["lexemes"]:
+            self._add_lexeme(Lexeme(tuple(words), tuple(constants)), base)
+        for (syntax, rows), base in state["templates"]:
+            self._add_template(Template(syntax, tuple(map(tuple, rows))), base)
+        self.offer(Entry(*entry) for entry in state["entries"])
         self.names = dict.fromkeys(state["names"])
 
-    def _add_lexeme(self, lexeme: Lexeme) -> int:
+    def _add_lexeme(self, lexeme: Lexeme, base: float) -> int:
         number, (words, constants) = len(self.lexemes), lexeme
         self.lexemes.append(lexeme)
+        self.lexeme_bases.append(base)
         for length in range(1, len(words) + 1):
             self._phrases.setdefault(words[:length], {})
-        self._phrases[words][constants] = number
-        self._filling.append(
+        self._lexeme_numbers[lexeme] = number
+        self.filling.append(
             filling_of(np.array(constants, np.int64), 0, len(constants), self.symbols.table.rows)
         )
-        self.fillings.setdefault(self._filling[number], number)
-        self._uses.append(0)
+        self.fillings.setdefault(self.filling[number], number)
+
         group = tuple([self.symbols.hole[constant] for constant in constants]) if self.is_factored else number
-        self._offers.append(self._groups.setdefault(group, Counter()))
+        self._offers.append(self._groups.setdefault(group, {}))
         return number
 
-    def _add_template(self, template: Template) -> int:
+    def _add_template(self, template: Template, base: float) -> int:
         number = self._template_numbers[template] = len(self.templates)
         self.templates.append(template)
         nodes = template.nodes()
-        self.template_table.extend([(template.syntax, self.template_nodes.size)])
+        self.template_table.extend([(template.syntax, self.template_nodes.size, base)])
         self.template_nodes.extend(nodes)
         self.template_index.extend([fingerprint(nodes, 0, template.syntax)])
         return number

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from semparse.align.model1 import AlignmentSettings
 from semparse.ccg import features as kinds
 from semparse.ccg.codec import Codec, Style, UnknownConstantError
 from semparse.ccg.derivation import Scored
@@ -15,11 +14,12 @@ from semparse.ccg.features import Features, key
 from semparse.ccg.forest import CcgForest
 from semparse.ccg.hypergraph import Hypergraph, inside_outside
 from semparse.ccg.induction import Inducer
-from semparse.ccg.lexicon import Entry, Lexicon, Phrase
+from semparse.ccg.lexicon import Lexicon, Phrase
+from semparse.ccg.priors import prior_weights
 from semparse.ccg.rules import RULE_NAMES
 from semparse.ccg.search import Goal, Limits, Reading, Searcher
 from semparse.ccg.seeds import add_coordination, leaf_types, limits_of, spelled_names
-from semparse.ccg.settings import CcgSettings, InductionSettings
+from semparse.ccg.settings import CcgSettings
 from semparse.ccg.symbols import Symbols
 from semparse.ccg.types import POSITIONS, Types
 from semparse.ccg.words import Associations, Words
@@ -45,6 +45,8 @@ class CcgModel:
             "role": lambda role: f"{families[role // POSITIONS]}#{role % POSITIONS + 1}" if role else "top",
             "rule": RULE_NAMES.__getitem__,
             "number": str,
+            "tenths": lambda tenths: f"{-tenths / 10:.1f}",
+            "kind": lambda number: kinds.KINDS[number].name,
             "lexeme": self.lexicon.write_lexeme,
             "filling": self.lexicon.write_filling,
             "template": cache(self.lexicon.write_template),
@@ -54,7 +56,6 @@ class CcgModel:
         self.searcher = Searcher(settings, limits, self.lexicon, self.features)
         self.inducer = Inducer(self.searcher)
         self._expanded: dict[Phrase, Hypergraph] = {}
-        self._expanded_gold: dict[tuple[Phrase, Tree], Hypergraph] = {}
 
     @classmethod
     def fit(cls, settings: CcgSettings, data: TrainingSet) -> "CcgModel":
@@ -73,32 +74,28 @@ class CcgModel:
         ]
         model.words = Words.fit(examples, model.lexicon)
         model.inducer.associations = Associations.fit(examples, model.lexicon, settings.alignment)
-        model.features.add({key(kinds.SKIP, 0, 0, 0): -settings.induction.skip_cost})
+        model.features.add(prior_weights(settings.prior) | {key(kinds.HANDICAP, 0, 0, 0): -settings.handicap})
         if settings.coordination:
             add_coordination(model.inducer)
         return model
 
     @classmethod
     def restore(cls, state: dict[str, Any], language: Language, tokenizer: Tokenizer) -> "CcgModel":
-        saved = state["settings"]
-        nested = {
-            "induction": InductionSettings(**saved["induction"]),
-            "alignment": AlignmentSettings(**saved["alignment"]),
-        }
+
         symbols = Symbols(Types(**state["types"]))
         symbols.load(state["symbols"])
         model = cls(
-            CcgSettings(**saved | nested),
+            CcgSettings.from_dict(state["settings"]),
             Codec(language, Style(**state["style"]), symbols),
             Limits(**state["limits"]),
             state["keys"],
         )
         model.lexicon.load(state["lexicon"])
+        for voter, votes in state["tally"].items():
+            model.searcher.tally.cast(voter, votes)
         model.words = Words(state["words"])
         model.inducer.associations = Associations(state["associations"])
-        model.inducer.votes = {
-            voter: [Entry(*entry) for entry in used] for voter, used in state["votes"].items()
-        }
+
         return model
 
     def state(self) -> dict[str, Any]:
@@ -111,7 +108,7 @@ class CcgModel:
             "lexicon": self.lexicon.state(),
             "words": self.words.words,
             "associations": self.inducer.associations.strengths,
-            "votes": self.inducer.votes,
+            "tally": self.searcher.tally.votes,
             "keys": self.features.rows.keys,
         }
 
@@ -124,39 +121,40 @@ class CcgModel:
 
         The charts are kept for the training forest that follows.
         """
-        self._expanded, self._expanded_gold = {}, {}
-        readings = [self._read(pair.sentence) for pair in batch]
-        charts = []
-        for reading, (sentence, meaning) in zip(readings, batch, strict=True):
-            if goal := self._goal(meaning):
-                charts.append(self.inducer.visit(reading, goal))
-                self._expanded_gold[sentence.tokens, meaning] = charts[-1].graph
-        scorer = self.features.scorer()
-        for reading, (sentence, _) in zip(readings, batch, strict=True):
-            graph = self._expanded[sentence.tokens] = self.searcher.search(
-                self.searcher.request(reading, self.settings.skipping), scorer
-            )
-            charts.append(Scored.of(graph, self.features, scorer))
-        for chart in charts:
+        examples = [
+            (pair.sentence.tokens, self._read(pair.sentence), goal)
+            for pair in batch
+            if (goal := self._goal(pair.meaning)) and goal.digest
+        ]
+        for _, reading, goal in examples:
+            self.inducer.visit(reading, goal)
+        self._expanded = {tokens: self._contest(reading, goal) for tokens, reading, goal in examples}
+
+    def _contest(self, reading: Reading, goal: Goal) -> Hypergraph:
+        """Return a training chart. Without the correct parses in it the loss would have no floor."""
+        searcher, scorer, may_skip = self.searcher, self.features.scorer(), self.settings.skipping
+        correct = searcher.search(
+            searcher.request(reading, may_skip, goal)._replace(is_handicapped=True), scorer
+        )
+        graph = searcher.search(searcher.request(reading, may_skip), scorer).including(correct)
+        for chart in (Scored.of(correct, scorer), Scored.of(graph, scorer)):
             is_likely = inside_outside(chart.graph, chart.edge_scores)[1] >= _LEAST_PROBABILITY
             self.features.add_seen(chart.graph.features[np.repeat(is_likely, np.diff(chart.offsets))])
+        return graph
 
     def forest(self, sentences: Sequence[Sentence], *, training: bool = False) -> CcgForest:
-        free, gold = (self._expanded, self._expanded_gold) if training else ({}, {})
-        self._expanded, self._expanded_gold = {}, {}
+        expanded, self._expanded = self._expanded if training else {}, {}
 
         @cache
         def parse(index: int) -> tuple[Hypergraph, bool]:
             """Return a sentence's chart, and whether it may skip words."""
             may_skip = self.settings.skipping
-            graph = free.get(sentences[index].tokens) or self._search(sentences[index], may_skip)
+            graph = expanded.get(sentences[index].tokens) or self._search(sentences[index], may_skip)
             if len(graph.roots) or may_skip or training:
                 return graph, may_skip
             return self._search(sentences[index], True), True
 
         def constrain(index: int, meaning: Tree) -> Hypergraph:
-            if (known := gold.get((sentences[index].tokens, meaning))) is not None:
-                return known
             (graph, may_skip), goal = parse(index), self._goal(meaning)
             roots = graph.roots[graph.items["digest"][graph.roots] == (goal.digest if goal else 0)]
             # A meaning that is in the chart keeps its derivations there, so its probability is at most 1.

@@ -5,6 +5,7 @@ chart is split again, so one visit takes a new sentence all the way down to its 
 """
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +17,12 @@ from semparse.ccg.factoring import NUMBERED, Factored, Factoring, Template, fill
 from semparse.ccg.features import Scorer
 from semparse.ccg.search import Goal, Searcher
 from semparse.ccg.settings import InductionSettings
-from semparse.ccg.split_scores import COVER, HALF, Evidence, Splits, gather, new_lexeme_weight, score_halves
+from semparse.ccg.split_scores import COVER, HALF, Evidence, Splits, Target, gather, lexeme_base, score_halves
 from semparse.ccg.splitting import Splitter
-from semparse.ccg.syntax import arguments
+from semparse.ccg.syntax import DIGIT, ENTITY, PROPERTY, arguments
 from semparse.ccg.terms import NODE
 
-_LEAST_GAIN = 1e-3
+_TIE_BREAK = 0.02
 _NODES_TRIED = 3
 
 
@@ -31,13 +32,31 @@ class Proposal(NamedTuple):
     category: Factored
 
 
+class Options(NamedTuple):
+    """A node's splits, their halves' covers, and each split's score and promise at each inner boundary."""
+
+    splits: Splits
+    covers: Array
+    scores: Array
+    promises: Array
+
+
 class Analysis(NamedTuple):
     score: float
     entries: tuple[Proposal, ...]
 
 
-def template_weight(template: Template, settings: InductionSettings) -> float:
-    return -settings.slash_cost * len(arguments(template.syntax))
+def _awkwardness(syntax: int, settings: InductionSettings) -> float:
+    """Charge for each slash, and again for each atom but NP and S|NP."""
+    slots = arguments(syntax)
+    unusual = sum(each not in (ENTITY, PROPERTY) for each in (*slots, syntax // DIGIT ** len(slots)))
+    return settings.slash_cost * (len(slots) + unusual)
+
+
+def template_base(template: Template, settings: InductionSettings) -> float:
+    """Return a template's log-probability before any counts."""
+    constants = sum(head > 0 for head, _, _ in template.rows)
+    return -_awkwardness(template.syntax, settings) - settings.constant_cost * constants
 
 
 def template_splits(template: Template, searcher: Searcher) -> Splits:
@@ -49,13 +68,16 @@ def template_splits(template: Template, searcher: Searcher) -> Splits:
     factor = Factoring(symbols, numbered)
     numbers = {factor(whole): 0}
     pairs = [
-        [numbers.setdefault(factor(half), len(numbers)) for half in pair] for pair in splitter.splits(whole)
+        [numbers.setdefault(factor(half), len(numbers)) for half in pair]
+        for pair in splitter.splits(whole)
+        if not (settings.skipping and whole.term in (pair[0].term, pair[1].term))
+        and not any(map(splitter.only_conjoins, pair))
     ]
     halves, taken = [], list[int]()
     rows: list[tuple[int, int, int]] = []
     for half, constants in numbers:
-        initial = template_weight(half, settings.induction) - settings.induction.new_template_cost
-        halves.append((half.syntax, len(rows), len(taken), len(taken) + len(constants), initial))
+        costs = template_base(half, settings.induction), _awkwardness(half.syntax, settings.induction)
+        halves.append((half.syntax, len(rows), len(taken), len(taken) + len(constants), *costs))
         rows += half.rows
         taken += constants
     return Splits(
@@ -77,10 +99,11 @@ class Proposer:
         scored: Scored,
         goal: Goal,
         association: Array,
+        swallowing: Array,
         splits_of: Callable[[Template], Splits],
         factor: Callable[[Scored, int], Factored],
     ) -> None:
-        self._searcher, self._scorer, self._request, self._scored = searcher, scorer, request, scored
+        self._searcher, self._request, self._scored = searcher, request, scored
         self._goal, self._splits_of, self._factor = goal, splits_of, factor
         self._settings = settings = searcher.settings.induction
         self._grammar, self._work = searcher.grammar(), searcher.workspace()
@@ -91,99 +114,105 @@ class Proposer:
         order = np.argsort(items["digest"], kind="stable")
         self._evidence = Evidence(
             np.array(constants, np.int64),
-            association * settings.association,
-            np.empty_like(association),
+            association,
+            swallowing,
+            np.empty((length + 1, length + 1)),
             np.empty(length),
             np.empty(matches),
             np.empty(matches, np.int64),
             items.take(order),
             items["digest"][order],
-            float(settings.extra_word_cost),
-            float(settings.extra_constant_cost),
+            searcher.lexicon.template_index.slots,
+            float(settings.weights.lexeme),
+            float(settings.weights.template),
+            float(settings.weights.association),
             float(settings.no_constant_cost),
         )
-        gather(self._grammar, scorer, request, self._evidence, np.empty(3 * length + 12, np.int64))
+        gather(self._grammar, scorer, request, self._evidence, np.empty(8, np.int64))
         self._table, self._nodes = (
             np.empty((length + 1, length + 1), COVER),
             np.empty(self._work.limit + 8, NODE),
         )
-        self._options: dict[Proposal, tuple[Splits, Array, Array]] = {}
+        self._options: dict[Proposal, Options] = {}
         self._analyses: dict[tuple[Proposal, int], Analysis] = {}
 
     def moves(self) -> Iterator[tuple[Proposal, ...]]:
         """Yield the entries of the moves that raise the parse's score, most promising first."""
-        scored, width = self._scored, self._settings.width
-        if not len(scored.graph.roots):
+        width, gains = self._settings.width, []
+        if not len(self._scored.graph.roots):
             whole = Factoring(self._searcher.lexicon.symbols)(self._goal.category)
             yield self._analyse(Proposal(0, self._length, whole), width).entries
-            return
-        root, gains = int(scored.graph.roots[0]), []
-        for item, label, _ in scored.walk(root):
-            if item == root or label >= 0 or label == PAD_STEP:
-                *_, start, stop = scored.graph.items[item].item()
-                node = Proposal(start, stop, self._factor(scored, item))
-                _, covers, totals = self._scores(node)
-                gain = max(covers[0, 0, -1]["score"], totals.max(initial=-np.inf)) - scored.best[item]
-                if gain > _LEAST_GAIN:
-                    gains.append((gain, node))
+        for node, score in self._nodes_of_parse:
+            _, covers, totals, _ = self._scores(node)
+            gain = max(covers[0, 0, -1]["score"], totals.max(initial=-np.inf)) - score
+            if gain > self._settings.least_gain:
+                gains.append((gain, node))
         for _, node in sorted(gains, key=lambda found: -found[0])[:_NODES_TRIED]:
             yield self._analyse(node, width).entries
 
-    def lexeme_weight(self, proposal: Proposal) -> float:
-        columns = np.array([self._columns[constant] for constant in proposal.category.constants], np.int64)
-        return new_lexeme_weight(self._evidence, proposal.start, proposal.stop, columns, 0, len(columns))
+    def near_misses(self) -> Iterator[Proposal]:
+        """Yield the entries of the splits and merges that lose only a little: new sentences may need them."""
+        for node, score in self._nodes_of_parse:
+            splits, covers, totals, _ = self._scores(node)
+            least = score - self._settings.near_miss
+            if covers[0, 0, -1]["score"] > least:
+                yield Proposal(*covers[0, 0, -1].item()[3:], node.category)
+            for split, offset in np.argwhere(totals > least).tolist():
+                for side, half in enumerate(splits.pairs[split].tolist()):
+                    _, _, is_item, start, stop = covers[half, side, offset + 1].item()
+                    if not is_item:
+                        yield Proposal(start, stop, _half(splits, half, node.category))
 
-    def _scores(self, node: Proposal) -> tuple[Splits, Array, Array]:
-        """Return a node's splits, their halves' covers, and each split's score at each inner boundary."""
+    @cached_property
+    def _nodes_of_parse(self) -> list[tuple[Proposal, float]]:
+        scored, nodes = self._scored, []
+        for root in scored.graph.roots.tolist():
+            for item, label, _ in scored.walk(root):
+                if item == root or label >= 0 or label == PAD_STEP:
+                    *_, start, stop = scored.graph.items[item].item()
+                    nodes.append((Proposal(start, stop, self._factor(scored, item)), scored.best[item]))
+        return nodes
+
+    def lexeme_base(self, proposal: Proposal) -> float:
+        columns = np.array([self._columns[constant] for constant in proposal.category.constants], np.int64)
+        return lexeme_base(self._evidence, proposal.start, proposal.stop, columns, 0, len(columns))
+
+    def _scores(self, node: Proposal) -> Options:
         if node not in self._options:
             start, stop, (template, constants) = node
             splits = self._splits_of(template)
             if stop - start == 1:
                 splits = splits._replace(halves=splits.halves[:1], pairs=splits.pairs[:0])
             columns = np.array([self._columns[constant] for constant in constants], np.int64)[splits.holes]
+            target = Target(
+                splits, columns, self._evidence.constants[columns], start, stop, self._nodes, self._table
+            )
             covers = np.empty((len(splits.halves), 2, stop - start + 1), COVER)
-            slots = self._searcher.lexicon.template_index.slots
-            score_halves(
-                self._grammar,
-                slots,
-                self._scorer,
-                self._request,
-                self._evidence,
-                splits,
-                columns,
-                self._evidence.constants[columns],
-                start,
-                stop,
-                self._nodes,
-                self._work,
-                self._table,
-                covers,
+            score_halves(self._grammar, self._request, self._evidence, target, self._work, covers)
+            left, right = splits.pairs.T
+            totals = (
+                covers[field][left, 0, 1:-1] + covers[field][right, 1, 1:-1] for field in ("score", "promise")
             )
-            scores = covers["score"]
-            self._options[node] = (
-                splits,
-                covers,
-                scores[splits.pairs[:, 0], 0, 1:-1] + scores[splits.pairs[:, 1], 1, 1:-1],
-            )
+            self._options[node] = Options(splits, covers, *totals)
         return self._options[node]
 
     def _analyse(self, node: Proposal, width: int) -> Analysis:
-        """Follow a node's `width` best splits down, and return the best of them or the unsplit node."""
+        """Follow a node's best and most promising splits down. Return the best, or the unsplit node."""
         if (node, width) in self._analyses:
             return self._analyses[node, width]
-        splits, covers, totals = self._scores(node)
-        score, _, start, stop = covers[0, 0, -1].item()
+        splits, covers, scores, promises = self._scores(node)
+        score, _, _, start, stop = covers[0, 0, -1].item()
         best = Analysis(score, (Proposal(start, stop, node.category),))
-        tops = totals.max(1, initial=-np.inf)
-        for split in np.argsort(-tops, kind="stable")[:width].tolist():
-            if tops[split] == -np.inf:
-                break
-            offset, parts = int(totals[split].argmax()) + 1, []
+        choices = (
+            _leaders(scores, width) + _leaders(promises + _TIE_BREAK * scores, width) if scores.size else []
+        )
+        for split, offset in dict.fromkeys(choices):
+            parts = []
             for side, span in enumerate(
                 [(node.start, node.start + offset), (node.start + offset, node.stop)]
             ):
                 half = splits.pairs[split, side]
-                score, is_item, _, _ = covers[half, side, offset].item()
+                score, _, is_item, _, _ = covers[half, side, offset].item()
                 parts.append(
                     Analysis(score, ())
                     if is_item
@@ -195,8 +224,14 @@ class Proposer:
         return best
 
 
+def _leaders(scores: Array, count: int) -> list[tuple[int, int]]:
+    """Return the best splits, each with the number of words on its left."""
+    splits = np.argsort(-scores.max(1), kind="stable")[:count].tolist()
+    return [(split, int(scores[split].argmax()) + 1) for split in splits]
+
+
 def _half(splits: Splits, index: int, parent: Factored) -> Factored:
-    syntax, term, first, last, _ = splits.halves[index].item()
+    syntax, term, first, last, *_ = splits.halves[index].item()
     rows = splits.nodes[term : term + splits.nodes[term]["size"]].tolist()
     return Factored(
         Template(syntax, tuple(rows)),

@@ -7,10 +7,12 @@ import numpy as np
 
 from semparse.ccg import chart as compiled_chart
 from semparse.ccg.chart import COUNTS, EDGE, ITEM, POPS_PER_ITEM, RANKED, SPAN, Chart, Grammar, Request
-from semparse.ccg.compiled import CANDIDATE, Array
+from semparse.ccg.compiled import CANDIDATE, Array, Index
+from semparse.ccg.factoring import MAX_KEPT
 from semparse.ccg.features import Features, Scorer
 from semparse.ccg.hypergraph import Hypergraph
 from semparse.ccg.lexicon import Lexicon, Phrase
+from semparse.ccg.priors import Counts, Tally
 from semparse.ccg.reduction import Workspace, digest
 from semparse.ccg.rules import combinators, enabled_rules
 from semparse.ccg.semantics import ALLOWANCES, FEATURES_PER_NODE, locate, spend
@@ -32,6 +34,8 @@ class Limits:
     conjunction: int
     conjoined: int
     """The syntax of the phrases that type-shifting joins with `conjunction`, or zero."""
+    attested: list[int]
+    """The structure features that more than one training meaning has."""
 
 
 class Reading(NamedTuple):
@@ -39,6 +43,8 @@ class Reading(NamedTuple):
 
     tokens: Phrase
     words: Array
+    spellings: Array
+    """A hash of each token."""
 
 
 class Goal(NamedTuple):
@@ -57,6 +63,9 @@ class Searcher:
         terms = [flatten(term) for term in combinators(limits.conjunction, limits.conjoined)]
         self._combinator_nodes = np.concatenate(terms)
         self._combinators = np.cumsum([0, *map(len, terms)])
+        self.tally = Tally()
+        self._attested = Index()
+        self._attested.extend(limits.attested)
         self._spare: list[dict[str, Array]] = []
         """Arrays kept between sentences, since fresh pages cost as much as a parse. Threads each take one."""
 
@@ -64,10 +73,24 @@ class Searcher:
         return Workspace.allocate(self.limits.term_size)
 
     def grammar(self) -> Grammar:
-        lexicon, limits = self.lexicon, self.limits
+        lexicon, limits, priors = self.lexicon, self.limits, self.settings.induction
+        counts = Counts(
+            self.tally.index.slots,
+            self.tally.counts.rows,
+            float(priors.lexeme_smoothing),
+            float(priors.template_smoothing),
+            float(priors.extra_word_cost),
+            float(priors.extra_constant_cost),
+        )
         tables = (lexicon.symbols.table.rows, lexicon.template_nodes.rows, lexicon.template_table.rows)
         return Grammar(
-            *tables, self._combinators, enabled_rules(self.settings), limits.conjoined, limits.roots
+            *tables,
+            counts,
+            self._attested.slots,
+            self._combinators,
+            enabled_rules(self.settings),
+            limits.conjoined,
+            limits.roots,
         )
 
     def goal(self, category: Category) -> Goal:
@@ -85,6 +108,7 @@ class Searcher:
         if goal is None:
             return Request(
                 reading.words,
+                reading.spellings,
                 *self.lexicon.arrays(matches),
                 beam,
                 float(self.settings.margin),
@@ -97,7 +121,14 @@ class Searcher:
             match for match in matches if goal.digest and wanted.issuperset(lexemes[match.lexeme].constants)
         ]
         return Request(
-            reading.words, *self.lexicon.arrays(matches), beam, np.inf, may_skip, goal.digest, goal.allowance
+            reading.words,
+            reading.spellings,
+            *self.lexicon.arrays(matches),
+            beam,
+            np.inf,
+            may_skip,
+            goal.digest,
+            goal.allowance,
         )
 
     def search(self, request: Request, scorer: Scorer) -> Hypergraph:
@@ -122,7 +153,9 @@ class Searcher:
         items = 1 + matches + entries + (spans + 1) * (beam + 1)
         edges = items + spans * beam * POPS_PER_ITEM
         features = (
-            5 * edges + len(request.constants) * 3 * (length + 4) + (beam + 1) * term_size * FEATURES_PER_NODE
+            6 * edges
+            + (len(request.constants) + MAX_KEPT * entries) * 3 * (length + 4)
+            + (beam + 1) * term_size * FEATURES_PER_NODE
         )
         chart = Chart(
             np.zeros(1, COUNTS),

@@ -1,14 +1,19 @@
 """What the grammar starts with, besides the names that it is given."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from semparse.ccg.induction import Inducer
+from semparse.ccg.reduction import Workspace
 from semparse.ccg.search import Limits
+from semparse.ccg.semantics import FEATURES_PER_NODE, locate, structure_features
 from semparse.ccg.settings import CcgSettings
 from semparse.ccg.symbols import Symbols, spelling
 from semparse.ccg.syntax import BACKWARD, ENTITY, FORWARD, PROPERTY, atom, slash
-from semparse.ccg.terms import Category, Term, abstract, variable
+from semparse.ccg.terms import Category, Term, abstract, flatten, variable
 from semparse.data.training_set import Name, TrainingSet
 from semparse.meaning.lambdas import binding
 
@@ -66,7 +71,22 @@ def limits_of(golds: Sequence[Category], symbols: Symbols, settings: CcgSettings
         conjunction = glue.most_common(1)[0][0]
         conjoined = PROPERTY if symbols.is_truth[conjunction] else ENTITY
     roots = sum(1 << syntax for syntax in {gold.syntax for gold in golds})
-    return Limits(roots, max(_LEAST_TERM_SIZE, 2 * max(map(len, heads))), conjunction, conjoined)
+    term_size = max(_LEAST_TERM_SIZE, 2 * max(map(len, heads)))
+    return Limits(roots, term_size, conjunction, conjoined, _attested(golds, symbols, term_size))
+
+
+def _attested(golds: Sequence[Category], symbols: Symbols, term_size: int) -> list[int]:
+    """A feature seen once does not count, so that training can learn how often a new one is right."""
+    work, features = Workspace.allocate(term_size), np.empty(term_size * FEATURES_PER_NODE, np.int64)
+    counts: Counter[int] = Counter()
+    for gold in golds:
+        if locate(nodes := flatten(gold.term), 0, symbols.table.rows, work):
+            counts.update(
+                np.unique(
+                    features[: structure_features(nodes, 0, symbols.table.rows, work, features, 0)]
+                ).tolist()
+            )
+    return [feature for feature, count in counts.items() if count > 1]
 
 
 def add_coordination(inducer: Inducer) -> None:
@@ -86,7 +106,4 @@ def add_coordination(inducer: Inducer) -> None:
             (slash(PROPERTY, BACKWARD, relation), ENTITY, abstract(4, entities)),
         ):
             category = Category(slash(slash(result, BACKWARD, conjunct), FORWARD, conjunct), term)
-            inducer.lexicon.count(
-                inducer.entries_for((word,), category, inducer.settings.induction.association * words[word]),
-                1,
-            )
+            inducer.lexicon.offer([inducer.entry_for((word,), category, math.log(words[word]))])

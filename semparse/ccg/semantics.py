@@ -1,7 +1,17 @@
 """What the chart asks of each term: its types, its features, and whether it can be part of a gold term."""
 
-from semparse.ccg.compiled import Array, compiled, mix
-from semparse.ccg.features import ARGUMENT, GRANDCHILD, OPENING, SHARED, SHARED_SIBLING, SIBLINGS, key
+from semparse.ccg.compiled import Array, compiled, look_up, mix
+from semparse.ccg.features import (
+    ARGUMENT,
+    GRANDCHILD,
+    OPENING,
+    RARE,
+    SHARED,
+    SHARED_SIBLING,
+    SIBLINGS,
+    key,
+    kind_of,
+)
 from semparse.ccg.reduction import Workspace
 from semparse.ccg.terms import LAMBDA
 from semparse.ccg.types import ANY, POSITIONS
@@ -11,7 +21,7 @@ _OPENING_WORDS = 3
 _MAX_USES = 16
 ALLOWANCES = 4096
 """The size of the tables that describe a gold term. A collision only lets a useless item through."""
-FEATURES_PER_NODE = 6 * _MAX_USES
+FEATURES_PER_NODE = 8 * _MAX_USES
 
 
 @compiled
@@ -173,4 +183,13 @@ def top_features(
             features[end], end = key(ARGUMENT, 0, family, 0), end + 1
             for position in range(1, min(_OPENING_WORDS + 1, len(words) - 1)):
                 features[end], end = key(OPENING, words[position], family, 0), end + 1
+    return end
+
+
+@compiled
+def rarity_features(attested: Array, features: Array, start: int, end: int) -> int:
+    """Count the structure features that the training meanings seldom or never have."""
+    for index in range(start, end):
+        if not look_up(attested, features[index]):
+            features[end], end = key(RARE, kind_of(features[index]), 0, 0), end + 1
     return end

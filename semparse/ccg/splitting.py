@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from semparse.ccg.factoring import NUMBERED
 from semparse.ccg.symbols import Symbols
-from semparse.ccg.syntax import BACKWARD, ENTITY, FORWARD, PROPERTY, arguments, atom, parts, slash
+from semparse.ccg.syntax import BACKWARD, DIGIT, ENTITY, FORWARD, PROPERTY, arguments, atom, parts, slash
 from semparse.ccg.terms import LAMBDA, Category, Term, abstract, variable
 
 MAX_FREE_VARIABLES = 2
@@ -68,6 +68,16 @@ class Splitter:
                     yield (outer, inner) if direction == FORWARD else (inner, outer)
         if syntax == self._conjoined:
             yield from self._conjuncts(term)
+
+    def only_conjoins(self, category: Category) -> bool:
+        """Say whether a category takes an argument just to conjoin it, which type-shifting does already."""
+        syntax, body = category
+        slots = arguments(syntax)
+        if self._conjoined != PROPERTY or syntax // DIGIT ** len(slots) != PROPERTY:
+            return False
+        while body.head == LAMBDA:
+            body = body.children[0]
+        return body.head == self._conjunction and any(member.head < 0 for member in body.children)
 
     def _conjuncts(self, term: Term) -> Iterator[tuple[Category, Category]]:
         depth = int(self._conjoined == PROPERTY)

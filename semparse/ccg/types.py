@@ -75,7 +75,7 @@ class Types:
     def _result(self, label: str, arity: int) -> int:
         if not arity:
             return self._mask(_declared(label))
-        if is_keyword(label):
+        if arity == 1 and is_keyword(label):
             return _HIDDEN["keywords"]
         return self.signatures.get(f"{label}/{arity}", [ANY])[0]
 

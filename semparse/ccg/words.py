@@ -5,7 +5,9 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from os.path import commonprefix
+from zlib import crc32
 
 import numpy as np
 
@@ -17,7 +19,8 @@ from semparse.ccg.symbols import spelling
 _UNKNOWN, _BOUNDARY = "<unknown>", "<boundary>"
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 3
 _LEAST_PLAIN_SHARE = 0.2
-_WEAKEST = 0.005
+_WEAKEST = 0.001
+_LEAST_LIFT = 0.05
 
 Example = tuple[Phrase, Sequence[int]]
 """A sentence and its meaning's constants."""
@@ -30,6 +33,20 @@ def expressed_names(lexicon: Lexicon, tokens: Phrase, constants: Collection[int]
         for match in lexicon.name_matches(tokens)
         if all(constant in constants for constant in lexicon.lexemes[match.lexeme].constants)
     ]
+
+
+def swallowed_names(lexicon: Lexicon, tokens: Phrase, constants: Collection[int]) -> Array:
+    """Return [start, stop]: how many of the meaning's names are in a span that is not itself one."""
+    table = np.zeros((len(tokens) + 1, len(tokens) + 1))
+    names = expressed_names(lexicon, tokens, constants)
+    for named in {lexicon.lexemes[match.lexeme].constants for match in names}:
+        covers = np.zeros(table.shape, bool)
+        for start, stop, lexeme in names:
+            covers[: start + 1, stop:] |= lexicon.lexemes[lexeme].constants == named
+        table += covers
+    for start, stop, _ in names:
+        table[start, stop] = 0
+    return table
 
 
 class Words:
@@ -53,8 +70,8 @@ class Words:
         ]
         return cls(list(dict.fromkeys([_UNKNOWN, _BOUNDARY, *families, *kept])))
 
-    def read(self, tokens: Phrase, lexicon: Lexicon) -> tuple[Phrase, Array]:
-        """Return the tokens, each unknown one replaced by a known form of it, and their numbers."""
+    def read(self, tokens: Phrase, lexicon: Lexicon) -> tuple[Phrase, Array, Array]:
+        """Return the tokens, each unknown one replaced by a known form of it, their numbers and hashes."""
         named: dict[int, str] = {}
         for start, stop, lexeme in sorted(
             lexicon.name_matches(tokens), key=lambda match: match.start - match.stop
@@ -75,7 +92,11 @@ class Words:
             for position, token in enumerate(known)
         ]
         boundary = self._numbers[_BOUNDARY]
-        return tuple(known), np.array([boundary, *numbers, boundary], np.int64)
+        return (
+            tuple(known),
+            np.array([boundary, *numbers, boundary], np.int64),
+            np.array([crc32(token.encode(errors="replace")) for token in known], np.int64),
+        )
 
     def _inflection(self, token: str) -> str:
         """Find `borders` for `bordered`: a known word that differs only in a short ending."""
@@ -112,12 +133,17 @@ class Associations:
             pairs.append(
                 (_outside(tokens, names), [str(constant) for constant in constants if constant not in named])
             )
+        lift = _lifts(pairs)
         backward = translation_table([(constants, words) for words, constants in pairs], settings)
         strengths: dict[str, dict[str, float]] = {}
         for (word, constant), forward in translation_table(pairs, settings).items():
             if (
                 word != NULL
-                and (strength := math.sqrt(forward * backward.get((constant, word), 0.0))) > _WEAKEST
+                and (
+                    strength := math.sqrt(forward * backward.get((constant, word), 0.0))
+                    * lift[word, constant]
+                )
+                > _WEAKEST
             ):
                 strengths.setdefault(constant, {})[word] = round(strength, 4)
         for constant, words in strengths.items():
@@ -137,3 +163,15 @@ class Associations:
                 start, stop, [constants.index(constant) for constant in lexicon.lexemes[lexeme].constants]
             ] = 1.0
         return np.ascontiguousarray(np.maximum.accumulate(np.maximum.accumulate(table, 1)[::-1], 0)[::-1])
+
+
+def _lifts(pairs: Sequence[tuple[list[str], list[str]]]) -> dict[tuple[str, str], float]:
+    """Return how much of the doubt about a constant each word removes: next to none, for `the`."""
+    words = Counter(word for sentence, _ in pairs for word in set(sentence))
+    constants = Counter(constant for _, meaning in pairs for constant in set(meaning))
+    together = Counter(both for sentence, meaning in pairs for both in product(set(sentence), set(meaning)))
+    chance = {constant: count / (len(pairs) + 1) for constant, count in constants.items()}
+    return {
+        (word, constant): max(_LEAST_LIFT, (count / words[word] - chance[constant]) / (1 - chance[constant]))
+        for (word, constant), count in together.items()
+    }

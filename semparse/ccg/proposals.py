@@ -24,6 +24,8 @@ from semparse.ccg.terms import NODE
 
 _TIE_BREAK = 0.02
 _NODES_TRIED = 3
+_WIDE_SEARCH_UP_TO = 300
+"""After scoring this many nodes, follow only the most promising split, so long examples stay cheap."""
 
 
 class Proposal(NamedTuple):
@@ -206,6 +208,8 @@ class Proposer:
         choices = (
             _leaders(scores, width) + _leaders(promises + _TIE_BREAK * scores, width) if scores.size else []
         )
+        if len(self._options) > _WIDE_SEARCH_UP_TO:
+            choices = choices[-width:][:1]
         for split, offset in dict.fromkeys(choices):
             parts = []
             for side, span in enumerate(

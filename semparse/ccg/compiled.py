@@ -12,9 +12,13 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
+integer = cast(Callable[[Any], int], np.int64)
+"""Widens a record's field, so that each function is compiled for one type of argument only."""
+
+
 def compiled(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
     """Compile a function that allocates nothing, so that passing arrays costs no reference counting."""
-    return cast(Callable[_Arguments, _Result], njit(cache=True, _nrt=False)(function))
+    return cast(Callable[_Arguments, _Result], njit(cache=True, _nrt=False)(function))  # type: ignore[call-overload]
 
 
 def record(**fields: Any) -> np.dtype[Any]:
@@ -117,10 +121,10 @@ def pop(heap: Array) -> tuple[float, int, int, int, int]:
     top = heap[1]
     best = (
         top["priority"],
-        np.int64(top["left"]),
-        np.int64(top["right"]),
-        np.int64(top["last"]),
-        np.int64(top["rule"]),
+        integer(top["left"]),
+        integer(top["right"]),
+        integer(top["last"]),
+        integer(top["rule"]),
     )
     size = heap[0]["last"] - 1
     heap[0]["last"] = size
@@ -134,4 +138,4 @@ def pop(heap: Array) -> tuple[float, int, int, int, int]:
         heap[place] = heap[child]
         place = child
     heap[place] = heap[size + 1]
-    return best  # type: ignore[return-value]
+    return best

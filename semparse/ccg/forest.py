@@ -47,7 +47,7 @@ class CcgForest:
         scores = head(
             torch.from_numpy(rows[rows > 0]).to(head.device), torch.from_numpy(offsets).to(head.device)
         )
-        totals: torch.Tensor = LogPartition.apply(scores[:, 0], graphs)
+        totals: torch.Tensor = LogPartition.apply(scores[:, 0], graphs)  # type: ignore[no-untyped-call]
         return totals
 
     def constrained(self, meanings: Sequence[Tree]) -> "CcgForest":

@@ -68,7 +68,7 @@ class Inducer:
         whatever was induced first.
         """
         searcher, settings, tokens = self.searcher, self.settings.induction, reading.tokens
-        voter = f"{goal.digest:x} {crc32(reading.spellings):x}"
+        voter = f"{goal.digest:x} {crc32(reading.spellings.tobytes()):x}"
         searcher.tally.cast(voter, [])
         strengths = self.associations.by_span(tokens, list(dict.fromkeys(goal.constants)), self.lexicon)
         association = np.log(np.maximum(strengths, settings.weakest_association))

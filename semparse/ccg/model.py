@@ -1,6 +1,6 @@
 """UBL and FUBL: probabilistic CCGs whose lexicons are learned (Kwiatkowski et al. 2010, 2011)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import cache
 from typing import Any
@@ -39,7 +39,7 @@ class CcgModel:
         self.lexicon = Lexicon(codec.symbols, is_factored=settings.name == "fubl")
         self.words = Words([])
         families = codec.symbols.family_names
-        writers = {
+        writers: dict[str, Callable[[int], str]] = {
             "word": lambda number: self.words.words[number],
             "family": lambda number: families[number] or "λ",
             "role": lambda role: f"{families[role // POSITIONS]}#{role % POSITIONS + 1}" if role else "top",

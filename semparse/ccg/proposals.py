@@ -157,8 +157,9 @@ class Proposer:
         for node, score in self._nodes_of_parse:
             splits, covers, totals, _ = self._scores(node)
             least = score - self._settings.near_miss
-            if covers[0, 0, -1]["score"] > least:
-                yield Proposal(*covers[0, 0, -1].item()[3:], node.category)
+            merged, _, _, start, stop = covers[0, 0, -1].item()
+            if merged > least:
+                yield Proposal(start, stop, node.category)
             for split, offset in np.argwhere(totals > least).tolist():
                 for side, half in enumerate(splits.pairs[split].tolist()):
                     _, _, is_item, start, stop = covers[half, side, offset + 1].item()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semparse.ccg import chart as compiled_chart
-from semparse.ccg.chart import COUNTS, EDGE, ITEM, POPS_PER_ITEM, RANKED, SPAN, Chart, Grammar, Request
+from semparse.ccg import cky
+from semparse.ccg.chart import COUNTS, EDGE, ITEM, POPS_PER_ITEM, RANKED, SPAN, Chart, Grammar, Job, Request
 from semparse.ccg.compiled import CANDIDATE, Array, Index
 from semparse.ccg.factoring import MAX_KEPT
 from semparse.ccg.features import Features, Scorer
@@ -134,7 +134,7 @@ class Searcher:
     def search(self, request: Request, scorer: Scorer) -> Hypergraph:
         arrays = self._spare.pop() if self._spare else {}
         chart = self._chart(request, arrays)
-        compiled_chart.search(self.grammar(), scorer, request, chart, self.workspace())
+        cky.search(Job(self.grammar(), scorer, request, chart, self.workspace()))
         graph = Hypergraph.of(chart)
         self._spare.append(arrays)
         return graph

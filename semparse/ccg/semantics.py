@@ -1,17 +1,8 @@
 """What the chart asks of each term: its types, its features, and whether it can be part of a gold term."""
 
+from semparse.ccg import features as kinds
 from semparse.ccg.compiled import Array, compiled, look_up, mix
-from semparse.ccg.features import (
-    ARGUMENT,
-    GRANDCHILD,
-    OPENING,
-    RARE,
-    SHARED,
-    SHARED_SIBLING,
-    SIBLINGS,
-    key,
-    kind_of,
-)
+from semparse.ccg.features import key, kind_of
 from semparse.ccg.reduction import Workspace
 from semparse.ccg.terms import LAMBDA
 from semparse.ccg.types import ANY, POSITIONS
@@ -134,11 +125,11 @@ def structure_features(
             continue
         family, first = symbols[head]["family"], start + offset + 1
         if governor >= 0:
-            features[end], end = key(ARGUMENT, role, family, 0), end + 1
+            features[end], end = key(kinds.ARGUMENT, role, family, 0), end + 1
             above = places[governor]
             if above["governor"] >= 0:
                 outer_role = _role(nodes, start, above["governor"], above["position"], symbols)
-                features[end], end = key(GRANDCHILD, outer_role, role // POSITIONS, family), end + 1
+                features[end], end = key(kinds.GRANDCHILD, outer_role, role // POSITIONS, family), end + 1
         if node["arity"] and nodes[first]["head"] == LAMBDA and governor >= 0:
             # What a binder returns is often its variable, so its own role counts as a use of that.
             use, used = uses[used], used + 1
@@ -147,7 +138,7 @@ def structure_features(
             second = first + nodes[first]["size"]
             if nodes[first]["head"] > 0 and nodes[second]["head"] > 0:
                 left, right = _family(nodes[first]["head"], symbols), _family(nodes[second]["head"], symbols)
-                features[end], end = key(SIBLINGS, family, left, right), end + 1
+                features[end], end = key(kinds.SIBLINGS, family, left, right), end + 1
     return _sharing_features(uses, used, features, end)
 
 
@@ -160,12 +151,15 @@ def _sharing_features(uses: Array, used: int, features: Array, end: int) -> int:
             if one["owner"] != other["owner"]:
                 continue
             low, high = min(one["role"], other["role"]), max(one["role"], other["role"])
-            features[end], end = key(SHARED, low, high, 0), end + 1
+            features[end], end = key(kinds.SHARED, low, high, 0), end + 1
             if one["sibling"]:
-                features[end], end = key(SHARED_SIBLING, other["role"], one["role"], one["sibling"]), end + 1
+                features[end], end = (
+                    key(kinds.SHARED_SIBLING, other["role"], one["role"], one["sibling"]),
+                    end + 1,
+                )
             if other["sibling"]:
                 features[end], end = (
-                    key(SHARED_SIBLING, one["role"], other["role"], other["sibling"]),
+                    key(kinds.SHARED_SIBLING, one["role"], other["role"], other["sibling"]),
                     end + 1,
                 )
     return end
@@ -180,9 +174,9 @@ def top_features(
         head = nodes[start + offset]["head"]
         if head >= 0 and work.places[offset]["governor"] == _TOP and not symbols[head]["is_associative"]:
             family = symbols[head]["family"]
-            features[end], end = key(ARGUMENT, 0, family, 0), end + 1
+            features[end], end = key(kinds.ARGUMENT, 0, family, 0), end + 1
             for position in range(1, min(_OPENING_WORDS + 1, len(words) - 1)):
-                features[end], end = key(OPENING, words[position], family, 0), end + 1
+                features[end], end = key(kinds.OPENING, words[position], family, 0), end + 1
     return end
 
 
@@ -191,5 +185,25 @@ def rarity_features(attested: Array, features: Array, start: int, end: int) -> i
     """Count the structure features that the training meanings seldom or never have."""
     for index in range(start, end):
         if not look_up(attested, features[index]):
-            features[end], end = key(RARE, kind_of(features[index]), 0, 0), end + 1
+            features[end], end = key(kinds.RARE, kind_of(features[index]), 0, 0), end + 1
     return end
+
+
+@compiled
+def _outermost_family(nodes: Array, start: int, symbols: Array) -> int:
+    for node in range(start, start + nodes[start]["size"]):
+        if nodes[node]["head"] > 0 and not symbols[nodes[node]["head"]]["is_associative"]:
+            return int(symbols[nodes[node]["head"]]["family"])
+    return 0
+
+
+@compiled
+def rule_features(
+    nodes: Array, left: int, right: int, rule: int, symbols: Array, features: Array, end: int
+) -> int:
+    """Write the features of joining two terms. Unlike the result's own, they see the order of the words."""
+    features[end] = key(kinds.RULE, rule, 0, 0)
+    features[end + 1] = key(
+        kinds.JOINING, _outermost_family(nodes, left, symbols), _outermost_family(nodes, right, symbols), rule
+    )
+    return end + 2

@@ -12,9 +12,9 @@ class PriorWeights:
     """How much each log-probability counts in a parse's score."""
 
     lexeme: float = 0.5
-    template: float = 0.4
+    template: float = 0.8
     skip: float = 1.0
-    association: float = 0.0
+    association: float = 0.2
     """A lexeme's log-probability before any counts, less `extra_constant_cost`."""
 
 
@@ -22,13 +22,13 @@ class PriorWeights:
 class InductionSettings:
     """How entries are induced. Costs and gains are in nats."""
 
-    weights: PriorWeights = field(default_factory=lambda: PriorWeights(1.0, 0.2, 1.0, 1.0))
+    weights: PriorWeights = field(default_factory=lambda: PriorWeights(1.0, 0.3, 1.0, 1.0))
     lexeme_smoothing: float = 1.0
     template_smoothing: float = 2.0
-    weakest_association: float = 0.005
+    weakest_association: float = 0.205
     """The least probability that a word has of expressing a constant."""
     extra_word_cost: float = 1.5
-    extra_constant_cost: float = 2.0
+    extra_constant_cost: float = 1.0
     no_constant_cost: float = 3.0
     swallowed_name_cost: float = 8.0
     slash_cost: float = 1.0
@@ -70,14 +70,12 @@ class CcgSettings:
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "CcgSettings":
         induction = saved["induction"] | {"weights": PriorWeights(**saved["induction"]["weights"])}
-        return cls(
-            **saved
-            | {
-                "prior": PriorWeights(**saved["prior"]),
-                "induction": InductionSettings(**induction),
-                "alignment": AlignmentSettings(**saved["alignment"]),
-            }
-        )
+        nested: dict[str, Any] = {
+            "prior": PriorWeights(**saved["prior"]),
+            "induction": InductionSettings(**induction),
+            "alignment": AlignmentSettings(**saved["alignment"]),
+        }
+        return cls(**saved | nested)
 
     def check(self) -> None:
         if self.name not in ("ubl", "fubl"):

@@ -125,7 +125,7 @@ def _summed(table: Array, start: int, stop: int, columns: Array, first: int, las
 def lexeme_base(evidence: Evidence, start: int, stop: int, columns: Array, first: int, last: int) -> float:
     """Return a lexeme's log-probability before any counts."""
     cost = evidence.swallowing[start, stop] + evidence.no_constant_cost * (first == last)
-    return _summed(evidence.association, start, stop, columns, first, last) - cost
+    return float(_summed(evidence.association, start, stop, columns, first, last) - cost)
 
 
 @compiled

@@ -14,6 +14,7 @@ model:
     - child+word:any+production
     - pattern:production
   damping: 0
+  dropout: 0
   hide_names: false
   alignment_weight: 0
 learner:

@@ -6,8 +6,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from semparse.errors import SettingsError
-
 
 def train(
     examples: Annotated[Path, Argument(metavar="TRAIN", help="TSV, CSV or JSON with sentence and meaning.")],
@@ -29,14 +27,14 @@ def train(
     from semparse.experiment.tables import describe_underivable, print_metrics
     from semparse.parser import inputs, storage, training
     from semparse.parser.prepare import prepare
-    from semparse.parser.settings import choose_settings
+    from semparse.parser.settings import choose_settings, read_changes
 
     storage.check_target(output)
     rows = inputs.as_examples(examples)
     domain = Domain(inputs.as_entities(entities), unordered or ())
     folds = [] if cv is None else cross_validation(rows, cv)
     data = prepare(rows, domain)
-    settings = choose_settings(data.language, {"model": model, **_read_changes(changes or [])})
+    settings = choose_settings(data.language, {"model": model, **read_changes(changes or [])})
     watch = training.Watch(progress=True)
 
     result = training.train(data, settings, watch=watch)
@@ -57,18 +55,3 @@ def train(
     if verdicts:
         print(f"Cross-validation with {cv} folds:")
         print_metrics(summarise(verdicts))
-
-
-def _read_changes(changes: list[str]) -> dict[str, object]:
-    import yaml
-
-    values = {}
-    for change in changes:
-        key, _, text = change.partition("=")
-        try:
-            if not (key and text):
-                raise SettingsError(f"{change!r} is not a setting: write key=value, as in learner.epochs=5")
-            values[key] = yaml.safe_load(text)
-        except yaml.YAMLError:
-            raise SettingsError(f"cannot set {key}: {text!r} is not a value") from None
-    return values

@@ -41,7 +41,21 @@ def _demo(data: DemoData) -> Corpus:
 def _public(data: PublicData) -> Corpus:
     from semparse.data.public import load_public
 
-    corpus = load_public(data.name, lang=data.lang, form=data.form, split=data.split, folds=data.folds)
+    corpus, *others = (
+        load_public(data.name, lang=lang, form=data.form, split=data.split, folds=data.folds)
+        for lang in dict.fromkeys([data.lang, *data.also])
+    )
+    for other in others:  # a split is of examples, so no translation of a test sentence is in training
+        corpus = Corpus(
+            [
+                Split([*own.train, *more.train], own.test)
+                for own, more in zip(corpus.splits, other.splits, strict=True)
+            ],
+            replace(
+                corpus.domain, entities=list(dict.fromkeys([*corpus.domain.entities, *other.domain.entities]))
+            ),
+            {**corpus.checksums, **other.checksums},
+        )
     if not data.bare:
         return corpus
     splits = [

@@ -36,6 +36,8 @@ class PublicData(DataSettings):
     split: str = "standard"
     folds: list[int] | None = None
     """Run only these folds of the split, counting from 0."""
+    also: list[str] = field(default_factory=list)
+    """Train on the same examples in these languages too."""
     bare: bool = False
     """Withhold the corpus's types and names, as if it were a two-column file."""
 

@@ -1,7 +1,7 @@
 """From observations to rows of the head, and from rows to a score for every symbol."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain
 
 import numpy as np
@@ -25,12 +25,14 @@ from semparse.hybrid.templates import (
     matches_of,
     tokens_of,
 )
+from semparse.scoring.encoder import Encoder
 from semparse.scoring.head import Head
 
 RELEVANCE = "relevance"
 """The template of EXT's vectors, which no learner updates."""
-_RARE_COUNT = 20
-_STRUCTURE_COUNT = 60
+_ENCODED_SITES = ("word", "start", "end")
+_RARE_SHARE = 0.02
+_STRUCTURE_SHARE = 0.06
 
 Rows = dict[str, NDArray[np.int64]]
 """For each site in use, [observations..., templates]: the head's row for each, or 0."""
@@ -46,6 +48,9 @@ class Features:
         for name in rates:
             self.sites.setdefault(TEMPLATES[name].site, []).append(name)
 
+        self.encoded = [site for site in _ENCODED_SITES if settings.encoder.name and site in self.sites]
+        for site in self.encoded:
+            rates[f"encoder_{site}"] = dict.fromkeys(settings.parts, settings.encoder.rate)
         if settings.selection.enabled:
             rates[RELEVANCE] = {"production": 0.0}
         kinds = [kind for kind in PARTS if any(kind in parts for parts in rates.values())]
@@ -58,6 +63,8 @@ class Features:
             [f"{kind} {value}" for kind, value in columns],
             {name: [by_kind.get(kind, 0.0) for kind, _ in columns] for name, by_kind in rates.items()},
         )
+        if self.encoded and not self.head.encoder:
+            self.head.encoder = Encoder(settings.encoder)
         self.columns = np.full((len(parts), max(map(len, parts))), -1)
         for row, symbol_parts in zip(self.columns, parts, strict=True):
             row[: len(symbol_parts)] = [columns[part] for part in symbol_parts]
@@ -65,7 +72,7 @@ class Features:
         self._column_offsets = np.array([0, *accumulate(map(len, parts[:-1]))])
 
     def learn_rows(
-        self, examples: Iterable[tuple[Reading, Sequence[Symbol]]], doubtful: set[tuple[str, ...]]
+        self, examples: Sequence[tuple[Reading, Sequence[Symbol]]], doubtful: set[tuple[str, ...]]
     ) -> None:
         """Give a row to each feature of the grammar, and of these sentences with their gold symbols."""
         counts: Counter[str] = Counter()
@@ -83,8 +90,14 @@ class Features:
         structure = list(dict.fromkeys(self._names(self._structure())))
         self.head.grow(structure + list(counts))
         # Like an inverse document frequency: or the commonest words take up most of every update.
-        frequencies = torch.tensor([_STRUCTURE_COUNT] * len(structure) + list(counts.values()))
-        self.head.row_rates[1:] = (1 + frequencies / _RARE_COUNT) ** -self.settings.damping
+        shares = torch.tensor(
+            [_STRUCTURE_SHARE] * len(structure) + [count / len(examples) for count in counts.values()]
+        )
+        self.head.row_rates[1:] = (1 + shares / _RARE_SHARE) ** -self.settings.damping
+        if encoder := self.head.encoder:
+            self.head.grow(
+                [f"encoder_{site}={index}" for site in self.encoded for index in range(encoder.size)]
+            )
 
     @property
     def has_contexts(self) -> bool:
@@ -114,7 +127,7 @@ class Features:
 
         lengths = np.array([len(reading.words) for reading in readings])
         present = np.arange(lengths.max()) < lengths[:, None]
-        for site in rows.keys() - {"mention"}:
+        for site in [site for site in rows if site != "mention"]:
             flat = (
                 rows[site]
                 if site in TOKEN_SITES
@@ -124,7 +137,7 @@ class Features:
             rows[site].swapaxes(0, 1)[present] = flat[order]
         return rows
 
-    def score(self, rows: Rows) -> dict[str, Tensor]:
+    def score(self, rows: Rows, states: Tensor | None = None) -> dict[str, Tensor]:
         """Score every observation against every symbol: for each site, [symbols, observations...]."""
         if not rows:
             return {}
@@ -133,6 +146,11 @@ class Features:
         sizes = np.repeat([table.shape[-1] for table in rows.values()], counts)
         flat = np.concatenate([table.ravel() for table in rows.values()])
         by_part = self.head(self.tensor(flat), self.tensor(sizes.cumsum() - sizes))
+        if states is not None:
+            by_site = dict(zip(rows, by_part.split(counts), strict=True))
+            for site in self.encoded:
+                by_site[site] = by_site[site] + self.head.dense(f"encoder_{site}", states.flatten(0, 1))
+            by_part = torch.cat(list(by_site.values()))
         by_symbol = embedding_bag(
             self.tensor(self._flat_columns),
             by_part.T.contiguous(),

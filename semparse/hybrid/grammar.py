@@ -91,7 +91,7 @@ class Grammar:
 
     def productive(self, kept: Mask) -> Mask:
         """Of the kept symbols [symbols, batch], keep those whose slots can all be filled."""
-        found = kept & (self._arities == 0)
+        found: Mask = kept & (self._arities == 0)
         while not np.array_equal(
             found, found := kept & (self._needs @ (self._gives @ found > 0) == self._arities)
         ):

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import torch
 
-from semparse.align.model1 import NULL, translation_table
 from semparse.data.tokens import Sentence, Tokenizer
 from semparse.data.training_set import Name, Pair, TrainingSet
 from semparse.errors import ModelError
@@ -25,7 +24,7 @@ from semparse.hybrid.potentials import BatchScores, StructureScores
 from semparse.hybrid.rules import Rule
 from semparse.hybrid.selection import PrunedForest, learn_relevance, select
 from semparse.hybrid.settings import HybridSettings
-from semparse.hybrid.templates import PLAIN_MATCH, tokens_of
+from semparse.hybrid.start import start_weights
 from semparse.meaning.language import Language
 from semparse.meaning.tree import Tree
 from semparse.scoring.forest import Forest
@@ -52,7 +51,7 @@ class HybridModel:
     @classmethod
     def fit(cls, settings: HybridSettings, data: TrainingSet) -> "HybridModel":
         """Build the grammar and the starting weights."""
-        induced = induce(data)
+        induced = induce(data, settings.unseen_rules)
         selection = settings.selection
         if selection.enabled is None:
             large = Grammar(induced.rules, induced.roots, {}).accepts.sum() > _MANY_PAIRS
@@ -70,9 +69,13 @@ class HybridModel:
         ]
         used = [[symbols[node.symbol] for node in gold.nodes] for gold in golds]
         forgetful = [lexicon.read(sentence, [0.0] * len(sentence.tokens)) for sentence, _ in data.pairs]
-        model.features.learn_rows(zip(readings + forgetful, used + used, strict=True), lexicon.doubtful)
+        model.features.learn_rows(list(zip(readings + forgetful, used + used, strict=True)), lexicon.doubtful)
+        if model.head.encoder:
+            model.head.encoder.standardise([pair.sentence for pair in data.pairs])
         model.settings.wordless_rounds = model._wordless_rounds(data.pairs)
-        model._align(readings, [pair.meaning for pair in data.pairs])
+        start_weights(
+            model.features, lexicon, readings, [model.arguments.mark(pair.meaning) for pair in data.pairs]
+        )
         if selection.enabled:
             learn_relevance(model.features, readings, golds)
         return model
@@ -91,8 +94,14 @@ class HybridModel:
             for sentence in sentences
         ]
         rows = self.features.sentence_rows(readings, self.lexicon.doubtful)
+        if training and self.settings.dropout:
+            rows = {
+                site: table * (torch.rand(table.shape).numpy() >= self.settings.dropout)
+                for site, table in rows.items()
+            }
         structure = self._structure_scores()
-        scores = BatchScores(self.features, structure, readings, rows)
+        states = self.head.encoder(sentences, training) if self.head.encoder else None
+        scores = BatchScores(self.features, structure, readings, rows, states)
         all_rows = rows | self._structure_rows
         before = accumulate((len(reading.mentions) for reading in readings), initial=0)
         sources = [
@@ -170,7 +179,7 @@ class HybridModel:
     def _structure_scores(self) -> StructureScores:
         """Score the grammar itself, or reuse the scores while the weights stand still."""
         self._structure_rows = self._structure_rows or self.features.structure_rows()
-        if torch.is_grad_enabled() or self.head.dropout:
+        if torch.is_grad_enabled():
             return StructureScores(self.features, self._structure_rows)
         weight = self.head.bag.weight
         stamp = (weight.data_ptr(), weight._version, torch.is_inference_mode_enabled())
@@ -197,30 +206,3 @@ class HybridModel:
 
     def _derivations(self, reading: Reading, meaning: Tree) -> Derivations:
         return Constraint(self.grammar, self.arguments, self.lexicon, reading).derivations(meaning)
-
-    def _align(self, readings: Sequence[Reading], meanings: Sequence[Tree]) -> None:
-        """Start each (word, predicate) weight from IBM Model 1. Names are left out on both sides."""
-        if not self.settings.alignment_weight:
-            return
-        columns = {name: index for index, name in enumerate(self.head.columns)}
-        pairs = [
-            (
-                [token.word for token in tokens_of([reading], self.settings.hide_names)],
-                [
-                    node.label
-                    for node in self.arguments.mark(meaning).nodes()
-                    if f"predicate {node.label}" in columns
-                ],
-            )
-            for reading, meaning in zip(readings, meanings, strict=True)
-        ]
-        weights = self.head.weight.numpy()
-        # A listed name translates to its constant for certain, which also puts it ahead of copying.
-        if row := self.head.rows.get(f"name_match={PLAIN_MATCH}"):
-            anchored = [f"predicate <{group}>" for group, _ in self.grammar.anchored]
-            weights[row, [columns[name] for name in anchored if name in columns]] = (
-                self.settings.alignment_weight
-            )
-        for (word, label), probability in translation_table(pairs, self.settings.alignment).items():
-            if word != NULL and (row := self.head.rows.get(f"word={word}")):
-                weights[row, columns[f"predicate {label}"]] = self.settings.alignment_weight * probability

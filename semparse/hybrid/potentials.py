@@ -38,11 +38,16 @@ class BatchScores:
     """Every symbol's scores on a batch of sentences."""
 
     def __init__(
-        self, features: Features, structure: StructureScores, readings: Sequence[Reading], rows: Rows
+        self,
+        features: Features,
+        structure: StructureScores,
+        readings: Sequence[Reading],
+        rows: Rows,
+        states: Tensor | None,
     ) -> None:
         self.features, self.structure = features, structure
         self.lengths = np.array([len(reading.words) for reading in readings])
-        scores = features.score(rows)
+        scores = features.score(rows, states)
         zeros = structure.roots.new_zeros(len(structure.roots), self.lengths.max(), len(readings))
 
         self.words = pad(scores.get("word", zeros).cumsum(1), (0, 0, 1, 0))

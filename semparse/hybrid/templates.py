@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from semparse.errors import SettingsError
 from semparse.hybrid.grammar import Symbol
-from semparse.hybrid.lexicon import Mention, Reading
+from semparse.hybrid.lexicon import NUMERAL, Mention, Reading
 
 EDGE_OF_SENTENCE = "<edge>"
 PLAIN_MATCH = "plain"
@@ -59,8 +59,12 @@ TEMPLATES = {
     "kind": Template("word", lambda token: token.kind or None),
     "known": Template("word", lambda token: token.word[0] != "<" or None),
     "name_word": Template("word", lambda token: token.text if token.kind else None),
+    "number+next": Template(
+        "word", lambda token: f"{token.text} {token.next}" if token.word == NUMERAL else None
+    ),
     "in_span": Template("span", lambda token: token.word),
     "in_sentence": Template("sentence", lambda token: token.word),
+    "name_in_sentence": Template("sentence", lambda token: token.text if token.kind else None),
     "first": Template("start", lambda token: token.word),
     "before_first": Template("start", lambda token: token.previous),
     "last": Template("end", lambda token: token.word),

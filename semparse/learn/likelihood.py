@@ -17,19 +17,20 @@ def update(
 ) -> list[float]:
     """Take one step. Return each derivable example's negative log-likelihood."""
     head = model.head
-    head.dropout = settings.dropout
-    try:
-        forest = model.forest([pair.sentence for pair in batch], training=True)
-        gold = forest.constrained([pair.meaning for pair in batch]).log_partition()
-        if not gold.isfinite().any():
-            return []
-        losses = forest.log_partition() - gold
-    finally:
-        head.dropout = 0.0
+    forest = model.forest([pair.sentence for pair in batch], training=True)
+    gold = forest.constrained([pair.meaning for pair in batch]).log_partition()
+    if not gold.isfinite().any():
+        return []
+    losses = forest.log_partition() - gold
     losses = losses[losses.isfinite()]
     if len(losses):
-        gradient = torch.autograd.grad(losses.sum(), head.bag.weight)[0].coalesce()
+        losses.sum().backward()
+        assert head.bag.weight.grad is not None
+        gradient = head.bag.weight.grad.coalesce()
         rows = gradient.indices()[0]
         step = settings.learning_rate / (1 + settings.decay * weights.examples)
         weights.add(rows, -step * gradient.values() * head.rates(rows))
+        if weights.tuner:
+            weights.tuner.step()
+        head.zero_grad()
     return losses.tolist()

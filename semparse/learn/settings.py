@@ -29,12 +29,10 @@ class MiraSettings(LearnerSettings):
 @dataclass
 class LikelihoodSettings(LearnerSettings):
     name: str = "likelihood"
-    epochs: int = 14
-    batch_size: int = 16
+    epochs: int = 8
+    batch_size: int = 8
     averaged_share: float = 0.5
-    learning_rate: float = 0.035
+    learning_rate: float = 0.07
     """The step for each example: a batch's gradients are summed."""
     decay: float = 0.0
     """After t examples the step is `learning_rate / (1 + decay * t)`."""
-    dropout: float = 0.3
-    """The share of features left out of each update."""

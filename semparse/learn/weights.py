@@ -17,6 +17,11 @@ class Weights:
         self.examples = 0
         """How many examples have been learned from."""
         self._lag = torch.zeros_like(head.weight)
+        self.tuner: torch.optim.Optimizer | None = None
+        """Updates an encoder that is being fine-tuned. Its weights are not averaged."""
+        if head.encoder and head.encoder.settings.tune:
+            tuned = [value for value in head.encoder.parameters() if value.requires_grad]
+            self.tuner = torch.optim.AdamW(tuned, head.encoder.settings.learning_rate)
 
     @property
     def lag(self) -> Tensor:

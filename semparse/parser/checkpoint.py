@@ -13,7 +13,7 @@ from semparse.parser import storage
 from semparse.parser.device import resolve_device
 from semparse.parser.registry import model_class
 from semparse.parser.settings import TrainSettings
-from semparse.parser.snapshot import pack, restore_model, snapshot_model, unpack
+from semparse.parser.snapshot import pack, prefixed, restore_model, snapshot_model, under, unpack
 from semparse.scoring.forest import Model
 
 
@@ -38,6 +38,12 @@ class Checkpoint:
         weights = Weights(model.head)
         weights.steps, weights.examples = content["steps"], content["examples"]
         unpack("lag", tensors, weights.lag)
+        if weights.tuner:
+            state = weights.tuner.state_dict()
+            for name, value in under("tuner", tensors).items():
+                parameter, key = name.split(".")
+                state["state"].setdefault(int(parameter), {})[key] = value
+            weights.tuner.load_state_dict(state)
         return cls(model, weights, [Epoch(*epoch) for epoch in content["history"]])
 
     def save(self, data: TrainingSet, settings: TrainSettings, folder: Path) -> None:
@@ -48,6 +54,10 @@ class Checkpoint:
             "examples": self.weights.examples,
             "history": self.history,
         }
+        for parameter, moments in (
+            self.weights.tuner.state_dict()["state"].items() if self.weights.tuner else ()
+        ):
+            tensors |= prefixed(f"tuner.{parameter}", moments)
         storage.write(folder, content, tensors | pack("lag", self.weights.lag))
 
 

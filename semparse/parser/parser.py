@@ -16,6 +16,7 @@ from semparse.meaning.tree import Tree
 from semparse.parser import storage
 from semparse.parser.confidence import Calibration, Topic, log_odds
 from semparse.parser.device import batches, one_thread, resolve_device
+from semparse.parser.ensemble import Reranker
 from semparse.parser.explanation import Explanation
 from semparse.parser.inputs import Entities, ExecutorSource, as_entities, as_executor
 from semparse.parser.parse import Parse
@@ -40,6 +41,7 @@ class Parser:
     calibration: Calibration = field(default_factory=Calibration)
     executor_name: str | None = None
     executor: Executor | None = None
+    reranker: Reranker | None = None
 
     def parse(self, sentence: str, min_confidence: float = 0.0) -> Parse | None:
         """Return the best parse, or None if there is none with that much confidence."""
@@ -76,7 +78,9 @@ class Parser:
         with one_thread(), torch.inference_mode():
             for batch in batches([len(sentence.tokens) for _, sentence in accepted], self.model.head.device):
                 places, together = zip(*(accepted[index] for index in batch), strict=True)
-                parses = self._parses(together, self.model.forest(together).best(k))
+                forest = self.model.forest(together)
+                best = self.reranker.best(forest, together, k) if self.reranker else forest.best(k)
+                parses = self._parses(together, best)
                 for place, found in zip(places, parses, strict=True):
                     results[place] = found
         return results
@@ -102,18 +106,22 @@ class Parser:
         """Teach the parser more names, without retraining."""
         names = read_names(as_entities(entities), self.language, self.tokenizer, self.functions)
         self.model.add_names(names)
+        if self.reranker:
+            self.reranker.add_names(names)
         self.topic.words.update(token for name in names for token in name.tokens)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         model, tensors = snapshot_model(self.model_name, self.model, self.language, self.tokenizer)
+        reranker, votes = self.reranker.snapshot(self.tokenizer) if self.reranker else (None, {})
         content = {
             **model,
+            "reranker": reranker,
             "functions": sorted(self.functions),
             "topic": {"words": sorted(self.topic.words), "novelty": self.topic.novelty},
             "calibration": asdict(self.calibration),
             "executor": self.executor_name,
         }
-        storage.write(Path(folder), content, tensors)
+        storage.write(Path(folder), content, tensors | votes)
 
     @classmethod
     def load(
@@ -135,6 +143,7 @@ class Parser:
             Calibration(**content["calibration"]),
             name if executor is None else executor_name(executor),
             as_executor(executor),
+            content["reranker"] and Reranker.restore(content["reranker"], tensors, language, target),
         )
 
     def __repr__(self) -> str:

@@ -19,7 +19,7 @@ class ModelEntry(NamedTuple):
 
 
 _CCG_LEARNERS: dict[str, dict[str, Any]] = {
-    "likelihood": {"epochs": 6, "batch_size": 1, "averaged_share": 0.8, "learning_rate": 0.3, "dropout": 0.0},
+    "likelihood": {"epochs": 6, "batch_size": 1, "averaged_share": 0.8, "learning_rate": 0.3},
     "mira": {"epochs": 6, "batch_size": 1, "averaged_share": 0.8},
 }
 MODELS = {

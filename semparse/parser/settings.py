@@ -1,16 +1,28 @@
 """Everything that decides how a parser is trained."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from semparse.errors import SettingsError
 from semparse.meaning.language import Language
 from semparse.parser.registry import LEARNERS, MODELS
 
-_AT_LEAST_ONE = {"epochs", "batch_size", "k", "beam", "threads"}
+_AT_LEAST_ONE = {"epochs", "batch_size", "k", "beam", "loss_scale", "seeds"}
 _BELOW_ONE = {"dropout", "calibration_share"}
 _AT_MOST_ONE = {"averaged_share"}
+_SEED_STEP = 1000
+"""Far apart, so that the ensembles of seeds 1, 2 and 3 share no member."""
+
+
+@dataclass
+class EnsembleSettings:
+    seeds: int = 1
+    """How many models to train with these settings. The first proposes meanings, and all vote."""
+    others: list[str] = field(default_factory=list)
+    """Further voters, each as changes to the defaults: `"learner=likelihood model.dropout=0.1"`."""
+    explained_words: float = 0.0
+    """How much to favour a meaning whose parts go with the sentence's words."""
 
 
 @dataclass
@@ -21,6 +33,16 @@ class TrainSettings:
     device: str = "cpu"
     calibration_share: float = 0.2
     """A second model trains without this share of the examples, to calibrate confidence on. 0 skips it."""
+    ensemble: EnsembleSettings = field(default_factory=EnsembleSettings)
+
+    def voters(self) -> list["TrainSettings"]:
+        """Return the settings of the ensemble's other models."""
+        kinds = [self] * (self.ensemble.seeds - 1)
+        kinds += [choose_settings(Language(), read_changes(other.split())) for other in self.ensemble.others]
+        return [
+            TrainSettings(kind.model, kind.learner, self.seed + _SEED_STEP * number, self.device)
+            for number, kind in enumerate(kinds, 1)
+        ]
 
     def check(self) -> None:
         """Refuse a number that is out of range, by name."""
@@ -37,6 +59,29 @@ class TrainSettings:
                 raise SettingsError(
                     f"{group}.name cannot be {chosen.name!r}; write {group}={'|'.join(known)}"
                 )
+        encoder = getattr(self.model, "encoder", None)
+        if encoder and encoder.name and self.learner.name != "likelihood":
+            raise SettingsError(
+                "model.encoder needs learner=likelihood, the only one that trains dense scores"
+            )
+        for voter in self.voters():
+            voter.check()
+
+
+def read_changes(changes: Iterable[str]) -> dict[str, object]:
+    """Read settings written as `key=value`."""
+    import yaml
+
+    values = {}
+    for change in changes:
+        key, _, text = change.partition("=")
+        if not (key and text):
+            raise SettingsError(f"{change!r} is not a setting: write key=value, as in learner.epochs=5")
+        try:
+            values[key] = yaml.safe_load(text)
+        except yaml.YAMLError:
+            raise SettingsError(f"cannot set {key}: {text!r} is not a value") from None
+    return values
 
 
 def choose_settings(language: Language, changes: Mapping[str, object]) -> TrainSettings:

@@ -25,7 +25,8 @@ def snapshot_model(
         "columns": model.head.columns,
         "features": model.head.names[1:],
     }
-    return content, pack("weights", model.head.weight[1:]) | {"row_rates": model.head.row_rates}
+    tensors = pack("weights", model.head.weight[1:]) | {"row_rates": model.head.row_rates}
+    return content, tensors | prefixed("encoder", model.head.encoder.learned() if model.head.encoder else {})
 
 
 def restore_model(
@@ -42,8 +43,20 @@ def restore_model(
         model.head.grow(content["features"])
         unpack("weights", tensors, model.head.weight[1:])
         model.head.row_rates.copy_(tensors["row_rates"])
+        if model.head.encoder:
+            model.head.encoder.restore(under("encoder", tensors))
         model.head.to(device)
     return model, language, tokenizer
+
+
+def prefixed(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {f"{prefix}.{name}": tensor for name, tensor in tensors.items()}
+
+
+def under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {
+        name.removeprefix(f"{prefix}."): tensors[name] for name in tensors if name.startswith(f"{prefix}.")
+    }
 
 
 def pack(name: str, table: Tensor) -> dict[str, Tensor]:

@@ -14,6 +14,7 @@ from semparse.learn.loop import Epoch, epochs
 from semparse.parser.checkpoint import Checkpoint
 from semparse.parser.confidence import Calibration, Topic, log_odds
 from semparse.parser.device import batches, one_thread
+from semparse.parser.ensemble import Reranker, Voter, explaining_labels
 from semparse.parser.inputs import ExecutorSource, as_executor
 from semparse.parser.parser import Parser, executor_name
 from semparse.parser.prepare import functions_of
@@ -24,6 +25,7 @@ from semparse.scoring.forest import Model
 _MOST_TO_CALIBRATE = 1200
 """Calibration uses a sample of a larger training set, so that its cost stays bounded."""
 _FEWEST_HELD_OUT = 2
+_ODDS_PER_EDIT = 2.5
 _MARGIN_SCALES = [2.0 ** (step / 2) for step in range(-4, 9)]
 
 
@@ -56,6 +58,7 @@ def train(
         scale, calibration = _calibrate(data, settings, watch)
         state.model.head.weight.mul_(scale)
         seconds = time.perf_counter() - started
+        reranker = _reranker(data, settings, watch, _vote_weight(settings) / scale)
         underivable = _underivable(state.model, data) if state.history[-1].skipped else {}
     functions = functions_of(pair.meaning for pair in data.pairs)
     parser = Parser(
@@ -68,6 +71,7 @@ def train(
         calibration,
         executor_name(executor),
         execute,
+        reranker,
     )
     return Training(parser, state.history, underivable, seconds)
 
@@ -84,6 +88,23 @@ def _learn(data: TrainingSet, settings: TrainSettings, watch: Watch, stage: str)
             watch.on_epoch(epoch)
     state.model.head.weight.copy_(state.weights.averaged())
     return state
+
+
+def _reranker(data: TrainingSet, settings: TrainSettings, watch: Watch, own_weight: float) -> Reranker | None:
+    quiet = Watch(watch.progress, watch.checkpoints)
+    voters = [
+        Voter(voter.model.name, _learn(data, voter, quiet, f"voter {number}").model, _vote_weight(voter))
+        for number, voter in enumerate(settings.voters(), 2)
+    ]
+    if not voters and not settings.ensemble.explained_words:
+        return None
+    explains = explaining_labels(data, settings.ensemble.explained_words * (1 + len(voters)))
+    return Reranker(data.language, own_weight, voters, explains)
+
+
+def _vote_weight(settings: TrainSettings) -> float:
+    """Turn a model's scores into roughly log-odds."""
+    return _ODDS_PER_EDIT / settings.learner.loss_scale if settings.learner.name == "mira" else 1.0
 
 
 def _calibrate(data: TrainingSet, settings: TrainSettings, watch: Watch) -> tuple[float, Calibration]:

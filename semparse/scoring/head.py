@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor, nn
 
+from semparse.scoring.encoder import Encoder
+
 
 class Head(nn.Module):
     """Sparse weights: a row for each named feature, and a column for each thing it is paired with.
@@ -25,7 +27,7 @@ class Head(nn.Module):
         self.width = len(columns)
         self.names = [""]
         self.rows = {"": 0}
-        self.dropout = 0.0
+        self.encoder: Encoder | None = None
         self.bag = nn.EmbeddingBag.from_pretrained(
             torch.zeros(1, self.width), freeze=False, mode="sum", sparse=True
         )
@@ -67,12 +69,14 @@ class Head(nn.Module):
 
     def forward(self, rows: Tensor, offsets: Tensor | None = None) -> Tensor:
         """Sum each bag of rows into [bags, width]. `rows` is [bags, size], or flat with `offsets`."""
-        kept = None
-        if self.dropout:
-            # Drawn on the CPU, so that a seed means the same on every device.
-            kept = ((torch.rand(rows.shape) >= self.dropout) / (1 - self.dropout)).to(self.device)
-        scores: Tensor = self.bag(rows, offsets, per_sample_weights=kept)
+        scores: Tensor = self.bag(rows, offsets)
         return scores
+
+    def dense(self, template: str, values: Tensor) -> Tensor:
+        """Score [..., size] real-valued features, whose rows are `template=0` onward, into [..., width]."""
+        first = self.rows[f"{template}=0"]
+        rows = torch.arange(first, first + values.shape[-1], device=self.device)
+        return values @ self.forward(rows[:, None])
 
     def rates(self, rows: Tensor, columns: Tensor | slice = slice(None)) -> Tensor:
         """Return the update rates of whole rows, or of one column in each row."""

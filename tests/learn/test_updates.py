@@ -19,7 +19,9 @@ PAIRS = [("big red thing", "big(red(all))"), ("red things", "red(all)"), ("big b
 
 def untrained(**settings):
     data = prepare([Example(*pair) for pair in PAIRS], Domain())
-    return HybridModel.fit(HybridSettings(alignment_weight=0, **settings), data), data
+    model = HybridModel.fit(HybridSettings(alignment_weight=0, dropout=0, **settings), data)
+    model.lexicon.rare.clear()  # so that training sees the same features as the test
+    return model, data
 
 
 @pytest.mark.parametrize("cap", [np.inf, 0.1])
@@ -66,7 +68,7 @@ def test_mira_gives_the_last_example_its_margins():
 
 def test_likelihood_falls_and_leaves_unpaired_parts_alone():
     model, data = untrained(features=["word:predicate", "pattern:production"])
-    weights, settings = Weights(model.head), LikelihoodSettings(dropout=0, learning_rate=0.1)
+    weights, settings = Weights(model.head), LikelihoodSettings(learning_rate=0.1)
     losses = [sum(likelihood.update(settings, model, data.language, data.pairs, weights)) for _ in range(5)]
     assert losses == sorted(losses, reverse=True)
     moved = {model.head.describe(index) for index in model.head.weight.view(-1).nonzero().view(-1).tolist()}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from semparse.data.training_set import TrainingSet
 from semparse.hybrid.arguments import Arguments
+from semparse.hybrid.induction.closure import unseen_rules
 from semparse.hybrid.induction.evidence import free_words
 from semparse.hybrid.induction.fragments import induce_rules, typed_rules
 from semparse.hybrid.induction.values import induce_values
@@ -20,11 +21,12 @@ class Induced(NamedTuple):
     lexicon: Lexicon
 
 
-def induce(data: TrainingSet) -> Induced:
+def induce(data: TrainingSet, unseen: bool = False) -> Induced:
     listed = Lexicon(data.language)
     listed.add(data.names)
     if data.productions:
         induced = Induced(*typed_rules(data, listed), Arguments(), listed)
+        induced.rules.extend(unseen_rules(induced.rules) if unseen else ())
     else:
         arguments = induce_arguments(data, listed)
         pairs = [pair._replace(meaning=arguments.mark(pair.meaning)) for pair in data.pairs]

@@ -1,9 +1,8 @@
 """Which words express which parts of a meaning, judged by how often they occur together."""
 
-import math
-from collections import Counter
 from collections.abc import Sequence
 
+from semparse.align.association import Association
 from semparse.data.training_set import Pair
 from semparse.hybrid.lexicon import Lexicon
 
@@ -21,20 +20,12 @@ def free_words(pair: Pair, lexicon: Lexicon) -> dict[int, str]:
     return {at: token for at, token in enumerate(pair.sentence.tokens) if at not in named}
 
 
-class Evidence:
+class Evidence(Association):
     def __init__(self, pairs: Sequence[Pair], lexicon: Lexicon) -> None:
-        self.examples = len(pairs)
-        self.words: Counter[str] = Counter()
-        self.labels: Counter[str] = Counter()
-        self.together: Counter[tuple[str, str]] = Counter()
-        for pair in pairs:
-            words, labels = (
-                set(free_words(pair, lexicon).values()),
-                {node.label for node in pair.meaning.nodes()},
-            )
-            self.words.update(words)
-            self.labels.update(labels)
-            self.together.update((word, label) for word in words for label in labels)
+        super().__init__(
+            (free_words(pair, lexicon).values(), [node.label for node in pair.meaning.nodes()])
+            for pair in pairs
+        )
 
     def expresses(self, words: dict[int, str], label: str) -> bool:
         least = max(_EXPRESSED, (1 + self.labels[label] / self.examples) / 2 + 1e-9)
@@ -45,12 +36,7 @@ class Evidence:
 
     def position(self, words: dict[int, str], label: str) -> int | None:
         """Find the one word that goes best with a label, if one goes well."""
-        strengths = {at: self._correlation(word, label) for at, word in words.items()}
+        strengths = {at: self.correlation(word, label) for at, word in words.items()}
         best = max([_LEAST_CORRELATION, *strengths.values()])
         found = [at for at in strengths if strengths[at] == best]
         return found[0] if len(found) == 1 else None
-
-    def _correlation(self, word: str, label: str) -> float:
-        total, with_word, with_label = self.examples, self.words[word], self.labels[label]
-        spread = with_word * with_label * (total - with_word) * (total - with_label)
-        return (total * self.together[word, label] - with_word * with_label) / math.sqrt(spread or 1)

@@ -13,8 +13,9 @@ from semparse.hybrid.rules import Rule, match
 from semparse.hybrid.spelling import occurrences
 from semparse.meaning.tree import HOLE, Tree
 
+_FEW_CHILDREN = 4
 _CROSSING_SHARE = 0.25
-"""A function forms one rule with its child if its word parts the child's words in this share of its uses."""
+"""A function with few children forms a rule with each, if its word parts theirs in this share of uses."""
 
 
 def typed_rules(data: TrainingSet, lexicon: Lexicon) -> tuple[list[Rule], list[str]]:
@@ -66,13 +67,17 @@ class _Cutter:
             Rule(slot, HOLE, anchor=group): None for slot, groups in values.groups.items() for group in groups
         }
         crossings: dict[str, list[bool]] = defaultdict(list)
+        below: dict[str, set[str]] = defaultdict(set)
         for pair in pairs:
             self._read(pair)
             for place in places_in(pair.meaning, arguments):
                 if argument := self._grandchild(place):
+                    below[place.tree.label].add(place.tree.children[0].label)
                     crossings[place.tree.label].append(self._crosses(place.tree, argument.tree))
         self.fused = {
-            label for label, found in crossings.items() if sum(found) >= max(2, _CROSSING_SHARE * len(found))
+            label
+            for label, found in crossings.items()
+            if sum(found) >= max(2, _CROSSING_SHARE * len(found)) and len(below[label]) <= _FEW_CHILDREN
         }
 
     def cut_example(self, pair: Pair) -> None:

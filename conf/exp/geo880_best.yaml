@@ -1,0 +1,9 @@
+# @package _global_
+# The best setting of all: geo880_crf with more voters, two of which read a frozen multilingual encoder.
+defaults:
+  - geo880_crf
+  - _self_
+
+ensemble:
+  others:
+    - learner=likelihood model.unseen_rules=true model.encoder.name=sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2

@@ -5,14 +5,14 @@
 cost:
   +exp=geo880_lvp: 6
   +exp=geo880_lvp_ext: 6
-  +exp=geo880_lvp_literal: 8
+  +exp=geo880_lvp_literal: 60
   +exp=geo880_crf: 30
-  +exp=geo880_best: 400
+  +exp=geo880_best: 70
   +exp=geo250_ubl: 15
   +exp=geo250_fubl: 15
   +exp=geo880_ubl: 60
   +exp=geo880_fubl: 60
-  +exp=atis_hybrid: 500
+  +exp=atis_hybrid: 200
   +exp=atis_ubl: 1000
   +exp=atis_fubl: 1000
   data.split=cv10: 12
@@ -71,14 +71,15 @@ tables:
     about: Answer accuracy on the 600/280 split.
     metric: answer
     run: data.split=standard
-    columns:
-      German: {run: data.lang=de}
-      Greek: {run: data.lang=el}
-      Thai: {run: data.lang=th}
+    columns: &other_languages
+      German: {run: data.lang=de, seeds: [1, 2, 3]}
+      Greek: {run: data.lang=el, seeds: [1, 2, 3]}
+      Thai: {run: data.lang=th, seeds: [1, 2, 3]}
     rows:
       WASP: {published: [[87.1, 65.7, 74.9], [88.5, 70.7, 78.6], [79.0, 71.4, 75.0]]}
       LU: {published: [[76.4, 62.1, 68.5], [80.8, 69.3, 74.6], [80.1, 73.6, 76.7]]}
       tsVB-hand: {published: [[74.6, 74.6, 74.6], [75.4, 75.4, 75.4], [78.2, 78.2, 78.2]]}
+      LVP: {run: +exp=geo880_lvp}
       LVP+EXT:
         run: +exp=geo880_lvp_ext
         published: [[78.6, 78.6, 78.6], [80.3, 80.3, 80.3], [76.4, 76.4, 76.4]]
@@ -260,9 +261,33 @@ tables:
       TMCD: {run: data.split=tmcd, note: *tuned}
     rows: *hybrids
 
+  exact:
+    title: Exact match on Geo880 in FunQL
+    about: >-
+      The English runs above, by exact match. The bare row trains on sentences and meanings alone, with no
+      types and no list of names.
+    metric: exact
+    columns: *english
+    rows:
+      geo880_lvp: {run: +exp=geo880_lvp}
+      geo880_lvp_ext: {run: +exp=geo880_lvp_ext}
+      geo880_lvp_literal: {run: +exp=geo880_lvp_literal}
+      geo880_lvp, bare: {run: +exp=geo880_lvp data.bare=true}
+
+  exact-languages:
+    title: Exact match of geo880_lvp in other languages
+    about: The runs of Table 5 above, by exact match.
+    metric: exact
+    run: data.split=standard
+    columns: *other_languages
+    rows:
+      geo880_lvp: {run: +exp=geo880_lvp}
+
   atis-funql:
     title: ATIS in FunQL
-    about: Exact match of the hybrid tree on the split of Guo et al. 2020, with types induced from the examples.
+    about: >-
+      Exact match of the hybrid tree on the split of Guo et al. 2020, with types induced from the examples.
+      `intersection` and `or` are unordered.
     metric: exact
     columns:
       English: {run: data.split=standard}

@@ -1,5 +1,6 @@
 """Experiments through Hydra: `python -m semparse.run +exp=geo880_lvp`."""
 
+import gc
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -52,6 +53,7 @@ def _job(config: DictConfig) -> float:
     from semparse.experiment.run import run
     from semparse.experiment.tables import print_metrics
 
+    gc.freeze()  # or each full collection walks all of torch, for a tenth of a second
     metrics = run(settings, folder, sweep)
     metric, figure = settings.objective.split(".")
     if sweep:

@@ -1,5 +1,6 @@
 """`semparse parse`."""
 
+import gc
 import json
 import sys
 from pathlib import Path
@@ -28,6 +29,7 @@ def parse(
 ) -> None:
     """Print a line for each sentence: its meaning, or nothing if there is none."""
     parser = semparse.load(model, device=device)
+    gc.freeze()  # or each full collection walks all of torch, for a tenth of a second
     number = 0
     for lines in line_batches() if sentence is None else [[sentence]]:
         output = []

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint benchmark gpu
 
 demo: .venv/installed
 	$(BIN)/python -m semparse.run +exp=geo880_lvp
@@ -14,6 +14,14 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+benchmark: .venv/installed
+	$(BIN)/python -m experiments.benchmark
+
+# With your own CUDA build of PyTorch, so not in .venv.
+gpu:
+	$(PYTHON) -m pytest -m gpu tests/hybrid tests/parser/test_devices.py tests/scoring
+	$(PYTHON) -m experiments.benchmark gpu
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

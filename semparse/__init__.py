@@ -58,12 +58,13 @@ def train(
     from semparse.data.corpus import Domain
     from semparse.experiment.tables import describe_underivable
     from semparse.parser import inputs, training
-    from semparse.parser.prepare import prepare
+    from semparse.parser.prepare import check_unordered, prepare
     from semparse.parser.settings import choose_settings
 
     examples = inputs.as_examples(examples)
     unordered = [unordered] if isinstance(unordered, str) else list(unordered)
     data = prepare(examples, Domain(inputs.as_entities(entities), unordered))
+    check_unordered(data)
     changes = {"model": model, "learner": learner, "seed": seed, "device": device, **(settings or {})}
     result = training.train(data, choose_settings(data.language, changes), executor, training.Watch(progress))
     if result.underivable:

@@ -26,7 +26,7 @@ def train(
     from semparse.experiment.evaluation import evaluate
     from semparse.experiment.tables import describe_underivable, print_metrics
     from semparse.parser import inputs, storage, training
-    from semparse.parser.prepare import prepare
+    from semparse.parser.prepare import check_unordered, prepare
     from semparse.parser.settings import choose_settings, read_changes
 
     storage.check_target(output)
@@ -34,6 +34,7 @@ def train(
     domain = Domain(inputs.as_entities(entities), unordered or ())
     folds = [] if cv is None else cross_validation(rows, cv)
     data = prepare(rows, domain)
+    check_unordered(data)
     settings = choose_settings(data.language, {"model": model, **read_changes(changes or [])})
     watch = training.Watch(progress=True)
 

@@ -71,7 +71,7 @@ def subset(whole: Candidates, keep: NDArray[np.bool_]) -> Candidates:
     bounds = [0, whole.unary, whole.unary + whole.binary, len(keep)]
     groups, sizes = [], []
     for start, stop in pairwise(bounds):
-        sizes.append(int(keep[start:stop].sum(0).max()))
+        sizes.append(int(keep[start:stop].sum(0).max(initial=stop == len(keep))))  # a chart needs a leaf
         groups.append(start + np.argsort(~keep[start:stop], axis=0, kind="stable")[: sizes[-1]])
     symbols = np.concatenate(groups)
     rows = np.zeros(keep.shape, np.int64)

@@ -32,7 +32,7 @@ class HybridForest:
     def best(self, k: int) -> list[list[HybridTree]]:
         potentials = self._potentials  # with gradients, for `log_partition` shares them
         with torch.no_grad():
-            chart = self._fill(MAX)
+            chart = self.fill(MAX)
             fragments = self.scores.features.grammar.fragments[self.candidates.symbols]
             tables = Tables.of(potentials, chart, fragments)
         totals = chart.total.tolist()
@@ -47,7 +47,7 @@ class HybridForest:
         return found
 
     def log_partition(self) -> Tensor:
-        total = self._fill(LOG).total
+        total = self.fill(LOG).total
         return torch.where(total > POSSIBLE, total, -torch.inf)
 
     def constrained(self, meanings: Sequence[Tree]) -> "HybridForest":
@@ -63,7 +63,7 @@ class HybridForest:
     def _potentials(self) -> Potentials:
         return self.scores.potentials(self.candidates)
 
-    def _fill(self, semiring: Semiring) -> Chart:
+    def fill(self, semiring: Semiring) -> Chart:
         potentials, grammar = self._potentials, self.scores.features.grammar
         choices, slots, _ = potentials.edges.shape
         _, tokens, batch = potentials.starts.shape

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import torch
 
 from semparse.data.tokens import Sentence, Tokenizer
 from semparse.domains import BUILTIN, Executor
 from semparse.errors import ModelError, SentenceError, SettingsError
+from semparse.evaluate.metrics import judge, summarise
 from semparse.meaning.language import Language
 from semparse.meaning.tree import Tree
 from semparse.parser import storage
@@ -18,9 +20,9 @@ from semparse.parser.confidence import Calibration, Topic, log_odds
 from semparse.parser.device import batches, one_thread, resolve_device
 from semparse.parser.ensemble import Reranker
 from semparse.parser.explanation import Explanation
-from semparse.parser.inputs import Entities, ExecutorSource, as_entities, as_executor
+from semparse.parser.inputs import Entities, Examples, ExecutorSource, as_entities, as_examples, as_executor
 from semparse.parser.parse import Parse
-from semparse.parser.prepare import read_names
+from semparse.parser.prepare import read_meaning, read_names
 from semparse.parser.snapshot import restore_model, snapshot_model
 from semparse.scoring.forest import Derivation, Model
 
@@ -96,6 +98,16 @@ class Parser:
         parse = self.parse(sentence, min_confidence)
         return executor(parse.tree) if parse else None
 
+    def evaluate(self, examples: Examples) -> dict[str, Any]:
+        """Return exact match on test examples, and answer accuracy if there is an executor."""
+        rows = as_examples(examples)
+        golds = [read_meaning(row, self.language) for row in rows]
+        parses = self.parse_many([row.sentence for row in rows])
+        trees = [parse.tree if parse else None for parse in parses]
+        return summarise(
+            [judge(*pair, self.language, self.executor) for pair in zip(trees, golds, strict=True)]
+        )
+
     def require_executor(self) -> Executor:
         if self.executor is None:
             cause = "was trained with an executor of your own" if self.executor_name else "has no executor"
@@ -117,7 +129,7 @@ class Parser:
             **model,
             "reranker": reranker,
             "functions": sorted(self.functions),
-            "topic": {"words": sorted(self.topic.words), "novelty": self.topic.novelty},
+            "topic": vars(self.topic) | {"words": sorted(self.topic.words)},
             "calibration": asdict(self.calibration),
             "executor": self.executor_name,
         }
@@ -139,7 +151,7 @@ class Parser:
             language,
             tokenizer,
             set(content["functions"]),
-            Topic(set(content["topic"]["words"]), content["topic"]["novelty"]),
+            Topic(**content["topic"] | {"words": set(content["topic"]["words"])}),
             Calibration(**content["calibration"]),
             name if executor is None else executor_name(executor),
             as_executor(executor),
@@ -176,11 +188,9 @@ class Parser:
         with one_thread():
             probabilities = self.calibration(log_odds(self.model, sentences, meanings)).tolist()
         for index, (sentence, meaning) in enumerate(parsed):
-            tokens: Sequence[str] = sentence.tokens
-            if not self.topic.words.issuperset(tokens):
-                values = set(self.tokenizer.phrase(self.language.write(meaning))) - self.topic.words
-                tokens = [token for token in tokens if token not in values]
-            probabilities[index] *= self.topic.probability(tokens)
+            known = self.topic.words.issuperset(sentence.tokens)
+            values = () if known else self.tokenizer.phrase(self.language.write(meaning))
+            probabilities[index] *= self.topic.probability(sentence.tokens, values)
         return list(probabilities)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from semparse.data.corpus import Domain, Entity, Example
 from semparse.data.tokens import Tokenizer
 from semparse.data.training_set import Name, Pair, TrainingSet
-from semparse.errors import DataError, MeaningError, SentenceError
+from semparse.errors import DataError, MeaningError, SentenceError, SettingsError
 from semparse.meaning.language import Language
 from semparse.meaning.notation import quote
 from semparse.meaning.tree import Tree
@@ -30,6 +30,12 @@ def prepare(examples: Sequence[Example], domain: Domain) -> TrainingSet:
     )
     names = read_names(domain.entities, language, tokenizer, functions)
     return TrainingSet(pairs, names, language, tokenizer, productions, domain)
+
+
+def check_unordered(data: TrainingSet) -> None:
+    """Refuse a mistyped name, which would otherwise leave the real function ordered."""
+    if unknown := sorted(data.language.unordered - functions_of(pair.meaning for pair in data.pairs)):
+        raise SettingsError(f"no training meaning has the unordered function {', '.join(unknown)}")
 
 
 def read_meaning(example: Example, language: Language) -> Tree:

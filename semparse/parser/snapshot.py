@@ -37,7 +37,10 @@ def restore_model(
     language = Language(**content["language"] | {"unordered": frozenset(content["language"]["unordered"])})
     tokenizer = Tokenizer(content["tokenizer"])
     with torch.inference_mode(False):
-        model: Model = model_class(content["model_name"]).restore(content["model"], language, tokenizer)
+        try:
+            model: Model = model_class(content["model_name"]).restore(content["model"], language, tokenizer)
+        except (KeyError, TypeError) as error:
+            raise ModelError(f"this semparse cannot read the model: {error}") from None
         if model.head.columns != content["columns"]:
             raise ModelError("the model's weights do not fit its grammar")
         model.head.grow(content["features"])

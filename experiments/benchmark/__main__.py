@@ -1,0 +1,50 @@
+"""Run the chosen parts, each in a process of its own, and print a Markdown table for each."""
+
+import argparse
+import gc
+import os
+import subprocess
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+PARTS = {
+    "hybrid": "geoquery.hybrid",
+    "commands": "geoquery.commands",
+    "ccg": "geoquery.ccg",
+    "hybrid-scaling": "scaling.hybrid",
+    "ccg-scaling": "scaling.ccg",
+    "t5": "t5.rows",
+}
+ON_REQUEST = {"t5-train": "t5.fine_tune", "gpu": "gpu.rows"}
+
+
+def run(part: str) -> None:
+    os.environ["OMP_NUM_THREADS"] = "1"
+    from experiments.benchmark import measure
+
+    module, function = (PARTS | ON_REQUEST)[part].split(".")
+    rows = getattr(import_module(f"experiments.benchmark.{module}"), function)
+    gc.freeze()
+    print(
+        f"\n{part}: {measure.rate() / 1e9:.1f} billion steps a second; the floor is {measure.floor():.3f} s\n"
+    )
+    print("| What | Seconds | Remark |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for row in rows(Path(folder)):
+            measure.show(row)
+
+
+if __name__ == "__main__":
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument(
+        "parts", nargs="*", help=f"by default {', '.join(PARTS)}; also {', '.join(ON_REQUEST)}"
+    )
+    parts = options.parse_args().parts or list(PARTS)
+    if unknown := set(parts) - {*PARTS, *ON_REQUEST}:
+        options.error(f"no such part: {', '.join(sorted(unknown))}")
+    if len(parts) == 1:
+        run(parts[0])
+    else:
+        sys.exit(max(subprocess.call([sys.executable, "-m", __package__, part]) for part in parts))

@@ -1,0 +1,65 @@
+from itertools import product
+
+import pytest
+import torch
+
+import semparse
+from semparse.hybrid.semiring import LOG, MAX
+from semparse.parser.device import batches
+from semparse.parser.registry import LEARNERS, MODELS
+from tests.contract.test_forests import ENTITIES, HELD_OUT, TRAIN
+
+TEXTS = [sentence for sentence, _ in HELD_OUT]
+
+
+def trained(device, **changes):
+    return semparse.train(TRAIN, ENTITIES, device=device, settings={"learner.batch_size": 2, **changes})
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(("model", "learner"), list(product(MODELS, LEARNERS)))
+@pytest.mark.parametrize(("home", "away"), [("cuda", "cpu"), ("cpu", "cuda")])
+def test_a_model_from_either_device_parses_alike_on_the_other(tmp_path, model, learner, home, away):
+    parser = trained(home, model=model, learner=learner)
+    assert parser.model.head.weight.device.type == home
+    parser.save(tmp_path)
+    here, there = parser.parse_many(TEXTS), semparse.load(tmp_path, device=away).parse_many(TEXTS)
+    assert [parse.meaning for parse in here] == [parse.meaning for parse in there] == [m for _, m in HELD_OUT]
+    assert [parse.confidence for parse in here] == pytest.approx(
+        [parse.confidence for parse in there], abs=1e-2
+    )
+
+
+@pytest.mark.gpu
+def test_ext_ensembles_and_explanations_run_on_cuda():
+    parser = trained("cuda", **{"model.selection.enabled": True, "ensemble.seeds": 2})
+    assert parser.explain(TEXTS[0]).parse.meaning == HELD_OUT[0][1]
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("semiring", [MAX, LOG])
+def test_the_chart_never_waits_for_the_device(semiring):
+    parser = trained("cuda")
+    free = parser.model.forest([parser.tokenizer.sentence(text) for text in TEXTS])
+    for forest in (free, free.constrained([parser.language.read(meaning) for _, meaning in HELD_OUT])):
+        expected = forest.fill(semiring).total
+        torch.cuda.set_sync_debug_mode("error")
+        try:
+            total = forest.fill(semiring).total
+        finally:
+            torch.cuda.set_sync_debug_mode("default")
+        assert torch.equal(total, expected)
+
+
+@pytest.mark.parametrize("device", ["cuda:99", "gpu"])
+def test_a_device_that_is_not_there_is_named(device):
+    with pytest.raises(semparse.SettingsError, match=f"device is '{device}'"):
+        trained(device)
+
+
+def test_batches_hold_every_sentence_once_and_shrink_with_length():
+    lengths = [5, 100, 8] * 100
+    groups = list(batches(lengths, torch.device("cpu")))
+    assert sorted(index for group in groups for index in group) == list(range(300))
+    assert len(groups[0]) > 50
+    assert len(groups[-1]) == 1

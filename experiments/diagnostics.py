@@ -38,10 +38,8 @@ def recall_of_ext():
         for gold in found
     ]
     print(f"EXT keeps {forest.keep.sum(0).mean():.1f} of {len(rules)} symbols for a sentence.")
-    print(f"Of the {len(kept)} gold trees that the grammar derives, it keeps")
-    print(
-        f"{np.mean(np.concatenate(kept)):.1%} of the productions and {np.mean(list(map(all, kept))):.1%} whole."
-    )
+    productions, trees = np.mean(np.concatenate(kept)), np.mean(list(map(all, kept)))
+    print(f"Of {len(kept)} derivable gold trees: {productions:.1%} of productions, {trees:.1%} whole.")
 
 
 def walk(node):

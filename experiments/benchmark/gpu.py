@@ -49,6 +49,5 @@ def rows(folder: Path) -> Iterator[Row]:
             f"{device}: the same, from text to meaning", seconds, f"{len(texts) / seconds:,.0f} a second"
         )
         yield Row(f"{device}: one sentence", _timed(lambda parser=parser: parser.parse(texts[0]), 20))
-    print(
-        f"\nPeak GPU memory: {torch.cuda.max_memory_allocated() / 2**30:.1f} GiB on {torch.cuda.get_device_name()}"
-    )
+    peak = torch.cuda.max_memory_allocated() / 2**30
+    print(f"\nPeak GPU memory: {peak:.1f} GiB on {torch.cuda.get_device_name()}")

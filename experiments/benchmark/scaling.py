@@ -49,7 +49,8 @@ def _case(model: str, examples: int, tokens: int, productions: int) -> Row:
     parser = fit(rows)
     seconds = time.process_time() - started
     parsing = fastest(partial(parser.parse_many, [row.sentence for row in rows[:_PARSED]])) / _PARSED
-    remark = f"{1000 * seconds / examples:.1f} ms an example; {1000 * parsing:.2f} ms a parse; peak {peak_megabytes():.0f} MB"
+    remark = f"{1000 * seconds / examples:.1f} ms an example; {1000 * parsing:.2f} ms a parse"
+    remark += f"; peak {peak_megabytes():.0f} MB"
     return Row(
         f"{model}: {examples:,} examples, {tokens} tokens, {productions:,} productions", seconds, remark
     )

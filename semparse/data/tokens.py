@@ -17,7 +17,7 @@ _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar
 _LETTER = rf"[\w--{_UNSPACED}--_]"
 _TOKEN = regex.compile(
     rf"""(?P<unspaced>{_UNSPACED}+)
-    | (?:(?<!{_LETTER})[-−])? \d+ (?:[.:]\d+ | ,\d{{3}}(?!\d))*
+    | (?:(?<!{_LETTER})[-−])? (?:(?<![\w.])\.)? \d+ (?:[.:]\d+ | ,\d{{3}}(?!\d))*
     | (?:(?<={_LETTER})['’])? [{_LETTER}--\d]+
     | [^\s\p{{C}}_.,?!¿¡…。，？！、؟،]""",
     regex.VERBOSE | regex.VERSION1,

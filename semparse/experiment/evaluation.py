@@ -1,5 +1,6 @@
 """A parser's predictions for test examples, judged against their gold meanings."""
 
+import gc
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -44,6 +45,7 @@ class Evaluation(NamedTuple):
 
 def evaluate(parser: Parser, examples: Sequence[Example]) -> Evaluation:
     golds = [read_meaning(example, parser.language) for example in examples]
+    gc.collect()  # training's garbage is no part of decoding
     started = time.perf_counter()
     results = parser.nbest_many([example.sentence for example in examples], 1)
     seconds = time.perf_counter() - started

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from string import capwords
 from typing import NamedTuple
 
 from semparse.data.tokens import Sentence, Tokenizer
@@ -11,11 +12,11 @@ from semparse.meaning.language import Language
 from semparse.meaning.notation import quote, quote_mark, unquote
 from semparse.meaning.tree import Tree
 
-NUMBER = re.compile(r"-?\d+(?:,\d{3})*(?:\.\d+)?")
+NUMBER = re.compile(r"-?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)")
 _CASES: dict[str, Callable[[str], str]] = {
     "lower": str.lower,
+    "title": lambda text: capwords(text) if text.islower() else text,
     "typed": str,
-    "title": str.title,
     "upper": str.upper,
 }
 _JOINERS = (" ", "_", "-", "")

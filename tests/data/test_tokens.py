@@ -14,6 +14,7 @@ from semparse.errors import SentenceError
         ("play “Hey Jude”", 'play " hey jude "'),
         ("ＡＢＣ １０ｐｍ？", "abc 10 pm"),
         ("from −0.75 to 1,000 in 3-4 days at 10:30.", "from -0.75 to 1,000 in 3 - 4 days at 10:30"),
+        ("add .5 to v1.2.", "add .5 to v 1.2"),
         ("\ufeffzero\u200bwidth", "zero width"),
     ],
 )

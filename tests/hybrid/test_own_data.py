@@ -203,3 +203,13 @@ def test_an_underivable_example_is_reported_with_its_reason():
         UserWarning, match=r"1 of 13 training examples cannot be derived(.|\n)*too few words(.|\n)*example 13"
     ):
         train(pairs)
+
+
+def test_a_function_seen_with_one_name_takes_the_others():
+    pairs = [(f"show {city}", f"show('{city}')") for city in CITIES] + [("hide Boston", "hide('Boston')")]
+    assert meanings(train(pairs), "hide denver", "show el paso") == ["hide('Denver')", "show('El Paso')"]
+
+
+def test_more_constants_than_words():
+    pairs = [("lights on", "set(lights, on, 100, now)"), ("lights off", "set(lights, off, 0, now)")]
+    assert meanings(train([*pairs, ("fan on", "set(fan, on, 3, now)")] * 4), "Lights off!") == [pairs[1][1]]

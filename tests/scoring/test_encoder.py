@@ -24,7 +24,7 @@ def save_encoder(folder, seed):
     return folder
 
 
-def trained(folder, watch=Watch(), **changes):
+def trained(folder, watch=None, **changes):
     data = prepare([Example(*pair) for pair in TRAIN], Domain(ENTITIES))
     fixed = {
         "learner": "likelihood",
@@ -32,7 +32,7 @@ def trained(folder, watch=Watch(), **changes):
         "calibration_share": 0,
         "model.encoder.name": str(folder),
     }
-    return train(data, choose_settings(data.language, fixed | changes), watch=watch).parser
+    return train(data, choose_settings(data.language, fixed | changes), watch=watch or Watch()).parser
 
 
 @pytest.mark.parametrize("device", DEVICES)

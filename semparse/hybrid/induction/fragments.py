@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from semparse.data.tokens import Tokenizer
 from semparse.data.training_set import Pair, TrainingSet
 from semparse.hybrid.arguments import Arguments, is_named
 from semparse.hybrid.induction.evidence import Evidence, free_words
@@ -87,6 +88,7 @@ class _Cutter:
     def _read(self, pair: Pair) -> None:
         lexicon = self.values.lexicon
         self.sentence, self.words = pair.sentence, free_words(pair, lexicon)
+        self.crowded = sum(not node.children for node in pair.meaning.nodes()) > len(pair.sentence.tokens)
         self.mentions = lexicon.mentions(pair.sentence)
         self.mentioned = {(m.group, lexicon.language.canonical(m.constant)) for m in self.mentions}
 
@@ -139,7 +141,8 @@ class _Cutter:
             (place,) = children_of(place, self.arguments)
         if not self._constant(place):
             return False
-        return not self.evidence.expresses(self.words, place.tree.label)
+        label = place.tree.label
+        return self.crowded or not Tokenizer().phrase(label) or not self.evidence.expresses(self.words, label)
 
     def _grandchild(self, place: Place) -> Place | None:
         """Return `x` for `f(g(x))`, if the two functions could form one rule."""

@@ -55,6 +55,7 @@ def induce_values(
         spelling[-2:] for uses in all_uses.values() for use in uses for spelling in use.spellings
     )
 
+    hosts = _hosts(all_uses)
     for slot, uses in all_uses.items():
         for spelling in dict.fromkeys(use.spellings[0] for use in uses if use.numeric):
             groups[slot].append(_group(lexicon.numbers, "number", spelling))
@@ -74,6 +75,8 @@ def induce_values(
 
     lexicon.forgetting = _forgetting(list(copyable.values()))
     _add_names(named, names, lexicon, groups)
+    for slot, host in hosts.items():
+        groups[slot] = list(dict.fromkeys(groups[slot] + groups[host]))
     return Values(lexicon, groups)
 
 
@@ -93,6 +96,24 @@ def _uses(pairs: Sequence[Pair], arguments: Arguments, listed: Lexicon) -> dict[
             if use.types or not tree.children:
                 uses[slot].append(use)
     return uses
+
+
+def _hosts(all_uses: dict[str, list[_Use]]) -> dict[str, str]:
+    """A slot that has held just one name takes whatever the slot with the most names, and that one, takes."""
+    spelled = {
+        slot: {use.value for use in _expressed(uses) if use.phrase and not use.numeric}
+        for slot, uses in all_uses.items()
+    }
+    several = sorted(
+        (slot for slot in spelled if len(spelled[slot]) > 1), key=lambda slot: len(spelled[slot])
+    )
+    return {
+        slot: host
+        for slot in spelled
+        if len(spelled[slot]) == 1
+        for host in several
+        if spelled[slot] < spelled[host]
+    }
 
 
 def _expressed(uses: list[_Use]) -> list[_Use]:

@@ -7,7 +7,12 @@ defaults:
 
 data:
   form: lambda
+model:
+  coordination: true
+  type_raising: true
+  # With this much data, the priors matter less and two visits settle the lexicon.
+  prior: {template: 0.4, association: 0.1}
+  induction: {visits: 2}
 learner:
-  epochs: 4
-  learning_rate: 0.2
+  learning_rate: 0.35
 calibration_share: 0

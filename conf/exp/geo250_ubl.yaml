@@ -7,3 +7,6 @@ defaults:
 
 data:
   form: lambda
+model:
+  # UBL cannot pair words with new templates, so it keeps more of the entries that nearly won.
+  induction: {near_miss: 6}

@@ -55,6 +55,8 @@ ASSOCIATION = _kind("association", "tenths", 0.0)
 HANDICAP = _kind("handicap", "", 0.0)
 
 RARE = _kind("rare", "kind", 0.1)
+WORD_SHAPE = _kind("word_shape", "word family number", 0.2)
+PAIR_BEFORE = _kind("pair_before", "word word family", 0.2)
 OPENING = _kind("opening", "word family", 0.2)
 
 _WIDE, _NARROW = 22, 14

@@ -18,15 +18,16 @@ from semparse.ccg.proposals import Proposal, Proposer, template_base, template_s
 from semparse.ccg.search import Goal, Reading, Searcher
 from semparse.ccg.terms import Category
 from semparse.ccg.words import Associations, swallowed_names
+from semparse.errors import DataError
 
 _CACHED_SPLITS, _CACHED_CATEGORIES = 20_000, 100_000
 
 
 class Inducer:
     def __init__(self, searcher: Searcher) -> None:
-        self.searcher, self.lexicon, self.features = searcher, searcher.lexicon, searcher.features
-        self.settings = searcher.settings
+        self.searcher, self.lexicon, self.settings = searcher, searcher.lexicon, searcher.settings
         self.associations = Associations({})
+        self.visits: Counter[str] = Counter()
         weights, rows = prior_weights(self.settings.induction.weights), Index()
         rows.extend(list(weights))
         self._scorer = Scorer(rows.slots, np.array([0.0, *weights.values()], np.float32))
@@ -36,6 +37,8 @@ class Inducer:
     def add_names(self, names: Sequence[tuple[Phrase, Category]]) -> None:
         for words, category in names:
             template, constants = Factoring(self.lexicon.symbols)(category)
+            if len(template.rows) > (limit := self.searcher.limits.term_size):
+                raise DataError(f"the constant of the name {' '.join(words)!r} has more than {limit} parts")
             entry = self.lexicon.entry(
                 Lexeme(words, constants), 0.0, template, template_base(template, self.settings.induction)
             )
@@ -69,6 +72,9 @@ class Inducer:
         """
         searcher, settings, tokens = self.searcher, self.settings.induction, reading.tokens
         voter = f"{goal.digest:x} {crc32(reading.spellings.tobytes()):x}"
+        self.visits[voter] += 1
+        if self.visits[voter] > settings.visits and searcher.tally.votes[voter]:
+            return
         searcher.tally.cast(voter, [])
         strengths = self.associations.by_span(tokens, list(dict.fromkeys(goal.constants)), self.lexicon)
         association = np.log(np.maximum(strengths, settings.weakest_association))
@@ -93,6 +99,9 @@ class Inducer:
                 self.lexicon.offer(self._entries(proposer, tokens, dict.fromkeys(proposer.near_misses())))
                 break
             self.lexicon.offer(new)
+        self._vote(voter, reading, scored)
+
+    def _vote(self, voter: str, reading: Reading, scored: Scored) -> None:
         for root in scored.graph.roots:
             votes = sentence_votes(reading.words, reading.spellings)
             votes += [
@@ -101,7 +110,7 @@ class Inducer:
             ]
             for lexeme, template in scored.entries(root):
                 votes += entry_votes(lexeme, self.lexicon.filling[lexeme], template)
-            searcher.tally.cast(voter, votes)
+            self.searcher.tally.cast(voter, votes)
 
     def _first_new(self, proposer: Proposer, tokens: Phrase) -> list[Entry]:
         for move in proposer.moves():

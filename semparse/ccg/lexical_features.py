@@ -22,7 +22,8 @@ def context_features(words: Array, start: int, stop: int, family: int, features:
         if start < position <= stop:
             features[end], end = key(kinds.WORD, word, family, 0), end + 1
         elif position == start:
-            features[end], end = key(kinds.WORD_BEFORE, word, family, 0), end + 1
+            features[end] = key(kinds.WORD_BEFORE, word, family, 0)
+            features[end + 1], end = key(kinds.PAIR_BEFORE, word, words[position + 1], family), end + 2
         elif position == stop + 1:
             features[end], end = key(kinds.WORD_AFTER, word, family, 0), end + 1
         if start - _WINDOW < position <= start:

@@ -53,7 +53,7 @@ class CcgModel:
         }
         self.features = Features(settings.rates, writers, keys)
         self.head = self.features.head
-        self.searcher = Searcher(settings, limits, self.lexicon, self.features)
+        self.searcher = Searcher(settings, limits, self.lexicon)
         self.inducer = Inducer(self.searcher)
         self._expanded: dict[Phrase, Hypergraph] = {}
 
@@ -81,7 +81,6 @@ class CcgModel:
 
     @classmethod
     def restore(cls, state: dict[str, Any], language: Language, tokenizer: Tokenizer) -> "CcgModel":
-
         symbols = Symbols(Types(**state["types"]))
         symbols.load(state["symbols"])
         model = cls(
@@ -93,9 +92,9 @@ class CcgModel:
         model.lexicon.load(state["lexicon"])
         for voter, votes in state["tally"].items():
             model.searcher.tally.cast(voter, votes)
+        model.inducer.visits.update(state["visits"])
         model.words = Words(state["words"])
         model.inducer.associations = Associations(state["associations"])
-
         return model
 
     def state(self) -> dict[str, Any]:
@@ -108,6 +107,7 @@ class CcgModel:
             "lexicon": self.lexicon.state(),
             "words": self.words.words,
             "associations": self.inducer.associations.strengths,
+            "visits": self.inducer.visits,
             "tally": self.searcher.tally.votes,
             "keys": self.features.rows.keys,
         }

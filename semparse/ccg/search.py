@@ -9,7 +9,7 @@ from semparse.ccg import cky
 from semparse.ccg.chart import COUNTS, EDGE, ITEM, POPS_PER_ITEM, RANKED, SPAN, Chart, Grammar, Job, Request
 from semparse.ccg.compiled import CANDIDATE, Array, Index
 from semparse.ccg.factoring import MAX_KEPT
-from semparse.ccg.features import Features, Scorer
+from semparse.ccg.features import Scorer
 from semparse.ccg.hypergraph import Hypergraph
 from semparse.ccg.lexicon import Lexicon, Phrase
 from semparse.ccg.priors import Counts, Tally
@@ -58,8 +58,8 @@ class Goal(NamedTuple):
 
 
 class Searcher:
-    def __init__(self, settings: CcgSettings, limits: Limits, lexicon: Lexicon, features: Features) -> None:
-        self.settings, self.limits, self.lexicon, self.features = settings, limits, lexicon, features
+    def __init__(self, settings: CcgSettings, limits: Limits, lexicon: Lexicon) -> None:
+        self.settings, self.limits, self.lexicon = settings, limits, lexicon
         terms = [flatten(term) for term in combinators(limits.conjunction, limits.conjoined)]
         self._combinator_nodes = np.concatenate(terms)
         self._combinators = np.cumsum([0, *map(len, terms)])
@@ -155,7 +155,7 @@ class Searcher:
         features = (
             6 * edges
             + (len(request.constants) + MAX_KEPT * entries) * 3 * (length + 4)
-            + (beam + 1) * term_size * FEATURES_PER_NODE
+            + (beam + 1) * (term_size * FEATURES_PER_NODE + length)
         )
         chart = Chart(
             np.zeros(1, COUNTS),

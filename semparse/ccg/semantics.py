@@ -169,7 +169,13 @@ def _sharing_features(uses: Array, used: int, features: Array, end: int) -> int:
 def top_features(
     nodes: Array, start: int, symbols: Array, work: Workspace, words: Array, features: Array, end: int
 ) -> int:
-    """Write the features of the outermost constants of a whole meaning."""
+    """Write the features of the outermost constants of a whole meaning, and of its lambdas."""
+    lambdas = 0
+    while nodes[start + lambdas]["head"] == LAMBDA:
+        lambdas += 1
+    outermost = _family(nodes[start + lambdas]["head"], symbols)
+    for word in words[1:-1]:
+        features[end], end = key(kinds.WORD_SHAPE, word, outermost, lambdas), end + 1
     for offset in range(nodes[start]["size"]):
         head = nodes[start + offset]["head"]
         if head >= 0 and work.places[offset]["governor"] == _TOP and not symbols[head]["is_associative"]:

@@ -25,7 +25,7 @@ class InductionSettings:
     weights: PriorWeights = field(default_factory=lambda: PriorWeights(1.0, 0.3, 1.0, 1.0))
     lexeme_smoothing: float = 1.0
     template_smoothing: float = 2.0
-    weakest_association: float = 0.205
+    weakest_association: float = 0.005
     """The least probability that a word has of expressing a constant."""
     extra_word_cost: float = 1.5
     extra_constant_cost: float = 1.0
@@ -38,6 +38,8 @@ class InductionSettings:
     least_gain: float = 0.5
     near_miss: float = 4.0
     """Entries that would lower the best parse's score by less than this are added too."""
+    visits: int = 3
+    """An example induces entries only this many times. Later epochs just train the weights."""
     width: int = 2
     """How many splits of a node, by score and by promise, are followed down before one is chosen."""
     moves: int = 2
@@ -80,6 +82,13 @@ class CcgSettings:
     def check(self) -> None:
         if self.name not in ("ubl", "fubl"):
             raise SettingsError(f"model.name must be ubl or fubl, not {self.name!r}")
-        for name in ("lexeme_smoothing", "template_smoothing", "weakest_association", "width", "moves"):
+        for name in (
+            "lexeme_smoothing",
+            "template_smoothing",
+            "weakest_association",
+            "visits",
+            "width",
+            "moves",
+        ):
             if not getattr(self.induction, name) > 0:
                 raise SettingsError(f"model.induction.{name} must be above 0")

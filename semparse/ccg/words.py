@@ -114,9 +114,9 @@ def _outside(tokens: Phrase, matches: Iterable[Match]) -> list[str]:
 
 @dataclass
 class Associations:
-    """The geometric mean of IBM Model 1's t(constant | word) and t(word | constant).
+    """The geometric mean of IBM Model 1's t(constant | word) and t(word | constant), times the lift.
 
-    Either alone ties a rare word, or a rare constant, to everything near it. Names are left out of both.
+    Either table alone ties a rare word or constant to everything near it. Names are left out of both.
     """
 
     strengths: dict[str, dict[str, float]]

@@ -20,7 +20,7 @@ class ModelEntry(NamedTuple):
 
 _CCG_LEARNERS: dict[str, dict[str, Any]] = {
     "likelihood": {"epochs": 6, "batch_size": 1, "averaged_share": 0.8, "learning_rate": 0.3},
-    "mira": {"epochs": 6, "batch_size": 1, "averaged_share": 0.8},
+    "mira": {"epochs": 6, "batch_size": 1, "averaged_share": 0.8, "loss_scale": 2.0},
 }
 MODELS = {
     "hybrid": ModelEntry(HybridSettings, "semparse.hybrid.model.HybridModel", {"mira": {}, "likelihood": {}}),

@@ -129,3 +129,8 @@ def test_bad_settings_are_named(changes, named):
 def test_a_malformed_type_list_is_an_error():
     with pytest.raises(DataError, match="types"):
         Types.fit("(place (city place)", "", [])
+
+
+def test_a_name_larger_than_any_parse_is_refused():
+    with pytest.raises(DataError, match="everywhere"):
+        trained(entities={"everywhere": f"(and {' '.join(f'(to a b{index})' for index in range(40))})"})

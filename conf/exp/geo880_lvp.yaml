@@ -4,8 +4,3 @@ defaults:
   - override /data: geo880
   - override /model: hybrid
   - override /learner: mira
-  - _self_
-
-learner:
-  epochs: 8
-  averaged_share: 1.0

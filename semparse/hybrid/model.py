@@ -31,6 +31,7 @@ from semparse.scoring.forest import Forest
 from semparse.scoring.head import Head
 
 _MANY_PAIRS = 10_000
+_LARGE_VOTE = 5.0
 _CROWDED_SAMPLE = 64
 _MOST_ROUNDS = 8
 _MAY_LOSE = 0.005
@@ -56,7 +57,9 @@ class HybridModel:
         if selection.enabled is None:
             large = Grammar(induced.rules, induced.roots, {}).accepts.sum() > _MANY_PAIRS
             selection = (
-                replace(selection, enabled=True, in_training=True, spare=3 * selection.spare)
+                replace(
+                    selection, enabled=True, in_training=True, spare=3 * selection.spare, vote=_LARGE_VOTE
+                )
                 if large
                 else replace(selection, enabled=False)
             )
@@ -85,7 +88,7 @@ class HybridModel:
         selection = self.settings.selection
         if not (selection.enabled and (selection.in_training or not training)):
             return whole
-        keep = select(self.features, [source.reading for source in whole.sources], whole.candidates)
+        keep = select(whole, 0.0 if training else selection.vote)
         return PrunedForest(whole, keep, None if training else self._whole_forest)
 
     def _whole_forest(self, sentences: Sequence[Sentence], training: bool = False) -> HybridForest:

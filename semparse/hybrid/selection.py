@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 
 from semparse.data.tokens import Sentence
-from semparse.hybrid.candidates import Candidates, Derivations, subset
+from semparse.hybrid.candidates import Derivations, subset
 from semparse.hybrid.derivation import HybridTree
 from semparse.hybrid.features import RELEVANCE, Features
 from semparse.hybrid.forest import HybridForest
@@ -28,6 +28,8 @@ _TERM_WEIGHTS = (1.0, 0.5, 0.3)
 """Of unigrams, bigrams and trigrams."""
 _SENTENCES_PER_COUNT = 2000
 """A larger corpus must show an n-gram more often for it to count."""
+_HALF = f"{RELEVANCE}="
+"""Holds the relevance of a rule that is as likely used as not, and is rescaled with the other weights."""
 _RIDGE_STEPS = 40
 _NEGLIGIBLE = 0.002
 _SAME_PREDICATE = 0.3
@@ -59,13 +61,14 @@ def learn_relevance(features: Features, readings: Sequence[Reading], golds: Sequ
     relevance = weights[:, None] * _ridge(vectors, wanted)
     relevance[np.abs(relevance) < _NEGLIGIBLE] = 0
 
-    head.grow(list(terms))
+    head.grow([_HALF, *terms])
     column_of = {name: column for column, name in enumerate(head.columns)}
     own = [
         column_of[f"production {production(symbol)}"]
         for symbol in compress(grammar.symbols, grammar.selectable)
     ]
     head.weight[-len(terms) :, own] = torch.from_numpy(relevance)
+    head.weight[head.rows[_HALF], own] = 0.5
 
 
 def _ridge(inputs: Any, targets: np.ndarray) -> np.ndarray:
@@ -82,15 +85,21 @@ def _ridge(inputs: Any, targets: np.ndarray) -> np.ndarray:
     return np.asarray(solution)
 
 
-def select(features: Features, readings: Sequence[Reading], whole: Candidates) -> Mask:
-    """Choose symbols [symbols, batch]: the most relevant rules, the roots and the names that match."""
+def select(forest: HybridForest, vote: float) -> Mask:
+    """Choose symbols [symbols, batch]: the most relevant rules, the roots and the names that match.
+
+    With a `vote`, the forest's scores also take in each rule's relevance.
+    """
+    features, whole, lengths = forest.scores.features, forest.candidates, forest.scores.lengths
     grammar, settings, row = features.grammar, features.settings.selection, features.head.rows.get
-    lengths = np.array([len(reading.words) for reading in readings])
-    rows = np.zeros((len(readings), len(_TERM_WEIGHTS) * lengths.max()), np.int64)
-    for padded, reading in zip(rows, readings, strict=True):
-        found = [row(term, 0) for term in _terms(reading)]
-        padded[: len(found)] = found
-    relevance = features.score({RELEVANCE: rows})[RELEVANCE].detach().cpu().numpy()
+    readings = [source.reading for source in forest.sources]
+    rows = np.zeros((len(readings) + 1, len(_TERM_WEIGHTS) * lengths.max()), np.int64)
+    for padded, terms in zip(rows, [*map(_terms, readings), [_HALF]], strict=True):
+        padded[: len(terms)] = [row(term, 0) for term in terms]
+    scores, half = features.score({RELEVANCE: rows})[RELEVANCE].detach().split(len(readings), 1)
+    if vote:
+        forest.scores.starts = forest.scores.starts + vote * (scores - half).clamp(-half, half)[:, None]
+    relevance = scores.cpu().numpy()
 
     usable = np.repeat(~whole.pinned, len(readings), 1)
     usable[whole.places[:, 1], whole.places[:, 0]] = True

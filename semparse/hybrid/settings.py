@@ -18,12 +18,14 @@ class SelectionSettings:
     """EXT: parse with only the productions that are most relevant to the sentence."""
 
     enabled: bool | None = None
-    """By default, on for over 10,000 parent-child pairs: in training too, and with triple `spare`."""
+    """By default, on for over 10,000 parent-child pairs: in training too, triple `spare`, `vote` 5."""
     in_training: bool = False
     per_token: float = 0.5
     """How many productions to keep for each token. The paper keeps 1, and no spare."""
     spare: int = 10
     """How many to keep besides."""
+    vote: float = 0.0
+    """Outside training, how much a production's relevance adds to its score."""
 
 
 @dataclass

@@ -16,10 +16,9 @@ class LearnerSettings:
 @dataclass
 class MiraSettings(LearnerSettings):
     name: str = "mira"
-    epochs: int = 12
+    epochs: int = 8
     batch_size: int = 8
     """Sentences decoded under one set of weights. Each still gets its own update."""
-    averaged_share: float = 0.75
     k: int = 5
     max_step: float = 1.0
     """The cap on each constraint's multiplier: MIRA's C."""

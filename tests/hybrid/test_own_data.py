@@ -1,7 +1,7 @@
 """Parsers trained from bare examples, in the notations that people bring."""
 
 import random
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 
 import pytest
 
@@ -213,3 +213,14 @@ def test_a_function_seen_with_one_name_takes_the_others():
 def test_more_constants_than_words():
     pairs = [("lights on", "set(lights, on, 100, now)"), ("lights off", "set(lights, off, 0, now)")]
     assert meanings(train([*pairs, ("fan on", "set(fan, on, 3, now)")] * 4), "Lights off!") == [pairs[1][1]]
+
+
+def test_a_large_grammar_is_pruned_by_default():
+    words = [first + second for first, second in product("bcdfghjklmn", "aeiouywxzqv")]
+    pairs = [
+        (f"{word}t {other}t this", f"{word}({other}(it))") for word, other in pairwise(words + words[::7])
+    ]
+    parser = train(pairs)
+    forest = parser.model.forest([parser.tokenizer.sentence("bat cet this")])
+    assert forest.keep.sum() < len(forest.keep) / 2
+    assert meanings(parser, "bat bet this") == ["ba(be(it))"]

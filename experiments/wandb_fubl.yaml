@@ -21,5 +21,5 @@ command:
 parameters:
   learner.epochs: {min: 3, max: 10}
   learner.learning_rate: {distribution: log_uniform_values, min: 0.05, max: 2.0}
-  model.induction.association: {min: 1.0, max: 12.0}
-  model.induction.new_template_cost: {min: 0.0, max: 4.0}
+  model.prior.association: {min: 0.0, max: 1.0}
+  model.induction.slash_cost: {min: 0.0, max: 4.0}

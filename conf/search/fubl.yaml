@@ -5,5 +5,5 @@ defaults: [ubl, _self_]
 hydra:
   sweeper:
     params:
-      model.induction.new_template_cost: interval(0.0, 4.0)
+      model.induction.slash_cost: interval(0.0, 4.0)
       model.induction.partial_template_cost: interval(0.0, 4.0)

@@ -8,7 +8,7 @@ from semparse.errors import SettingsError
 from semparse.meaning.language import Language
 from semparse.parser.registry import LEARNERS, MODELS
 
-_AT_LEAST_ONE = {"epochs", "batch_size", "k", "beam", "loss_scale", "seeds"}
+_AT_LEAST_ONE = {"epochs", "batch_size", "k", "beam", "seeds"}
 _BELOW_ONE = {"dropout", "calibration_share"}
 _AT_MOST_ONE = {"averaged_share"}
 _SEED_STEP = 1000
@@ -50,6 +50,8 @@ class TrainSettings:
             key = path.rpartition(".")[2]
             if not value >= (least := int(key in _AT_LEAST_ONE)):
                 raise SettingsError(f"{path} is {value}, but must be at least {least}")
+            if key == "loss_scale" and not value:
+                raise SettingsError(f"{path} must be above 0")
             if (key in _BELOW_ONE and value >= 1) or (key in _AT_MOST_ONE and value > 1):
                 raise SettingsError(f"{path} is {value}, but is a share, between 0 and 1")
         models = {name: entry.settings for name, entry in MODELS.items()}

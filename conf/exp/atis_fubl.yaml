@@ -8,6 +8,7 @@ defaults:
 data:
   form: lambda
 model:
+  copying: false  # the corpus lists its names
   coordination: true
   type_raising: true
   # With this much data, the priors matter less and two visits settle the lexicon.

@@ -7,3 +7,5 @@ defaults:
 
 data:
   form: lambda
+model:
+  copying: false  # the corpus lists its names

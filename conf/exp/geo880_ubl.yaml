@@ -8,5 +8,6 @@ defaults:
 data:
   form: lambda
 model:
+  copying: false  # the corpus lists its names
   # UBL cannot pair words with new templates, so it keeps more of the entries that nearly won.
   induction: {near_miss: 6}

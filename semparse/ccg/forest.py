@@ -19,11 +19,11 @@ class CcgForest:
     def __init__(
         self,
         features: Features,
-        codec: Codec,
+        codec_of: Callable[[int], Codec],
         parse: Callable[[], list[Hypergraph]],
         constrain: Callable[[Sequence[Tree]], list[Hypergraph]],
     ) -> None:
-        self._features, self._codec, self._parse, self._constrain = features, codec, parse, constrain
+        self._features, self._codec_of, self._parse, self._constrain = features, codec_of, parse, constrain
 
     @cached_property
     def graphs(self) -> list[Hypergraph]:
@@ -31,9 +31,9 @@ class CcgForest:
 
     def best(self, k: int) -> list[list[CcgDerivation]]:
         scorer, found = self._features.scorer(), []
-        for graph in self.graphs:
-            scored = Scored.of(graph, scorer)
-            found.append([CcgDerivation(scored, root, self._codec) for root in scored.ranked_roots()[:k]])
+        for index, graph in enumerate(self.graphs):
+            scored, codec = Scored.of(graph, scorer), self._codec_of(index)
+            found.append([CcgDerivation(scored, root, codec) for root in scored.ranked_roots()[:k]])
         return found
 
     def log_partition(self) -> torch.Tensor:
@@ -51,4 +51,4 @@ class CcgForest:
         return totals
 
     def constrained(self, meanings: Sequence[Tree]) -> "CcgForest":
-        return CcgForest(self._features, self._codec, lambda: self._constrain(meanings), self._constrain)
+        return CcgForest(self._features, self._codec_of, lambda: self._constrain(meanings), self._constrain)

@@ -39,6 +39,15 @@ class Match(NamedTuple):
     lexeme: int
 
 
+class Copy(NamedTuple):
+    """Words read as a constant that no lexeme gives them, with the templates of a stand-in lexeme."""
+
+    start: int
+    stop: int
+    lexeme: int
+    constant: int
+
+
 class Lexicon:
     """Lexemes and templates are numbered from 1."""
 
@@ -101,17 +110,18 @@ class Lexicon:
     def name_matches(self, tokens: Phrase) -> Iterator[Match]:
         return (match for match in self.matches(tokens) if match.lexeme in self.names)
 
-    def arrays(self, matches: Iterable[Match]) -> tuple[Array, Array, Array]:
+    def arrays(self, matches: Iterable[Match | Copy]) -> tuple[Array, Array, Array]:
         """Return MATCH rows in the chart's order (and one to end them), their constants and templates."""
         rows = []
         constants: list[int] = []
         templates: list[int] = []
-        for start, stop, lexeme in sorted(matches, key=lambda match: (match.stop, -match.start)):
+        for match in sorted(matches, key=lambda match: (match.stop, -match.start)):
+            start, stop, lexeme = match[:3]
             rows.append(
                 (
                     start,
                     stop,
-                    lexeme,
+                    0 if isinstance(match, Copy) else lexeme,  # a copy has no weights or counts of its own
                     self.filling[lexeme],
                     int(lexeme in self.names),
                     self.lexeme_bases[lexeme],
@@ -119,7 +129,7 @@ class Lexicon:
                     len(templates),
                 )
             )
-            constants += self.lexemes[lexeme].constants
+            constants += (match.constant,) if isinstance(match, Copy) else self.lexemes[lexeme].constants
             templates += self._offers[lexeme]
         rows.append((0, 0, 0, 0, 0, 0.0, len(constants), len(templates)))
         return np.array(rows, MATCH), np.array(constants, np.int64), np.array(templates, np.int64)

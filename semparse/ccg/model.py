@@ -9,6 +9,7 @@ import numpy as np
 
 from semparse.ccg import features as kinds
 from semparse.ccg.codec import Codec, Style, UnknownConstantError
+from semparse.ccg.copying import Copied, Kind, copy_values, fit_kinds
 from semparse.ccg.derivation import Scored
 from semparse.ccg.features import Features, key
 from semparse.ccg.forest import CcgForest
@@ -21,8 +22,10 @@ from semparse.ccg.search import Goal, Limits, Reading, Searcher
 from semparse.ccg.seeds import add_coordination, leaf_types, limits_of, spelled_names
 from semparse.ccg.settings import CcgSettings
 from semparse.ccg.symbols import Symbols
+from semparse.ccg.terms import unflatten
 from semparse.ccg.types import POSITIONS, Types
 from semparse.ccg.words import Associations, Words
+from semparse.data.spelling import Spelling
 from semparse.data.tokens import Sentence, Tokenizer
 from semparse.data.training_set import Name, Pair, TrainingSet
 from semparse.meaning.language import Language
@@ -38,6 +41,7 @@ class CcgModel:
         self.settings, self.codec = settings, codec
         self.lexicon = Lexicon(codec.symbols, is_factored=settings.name == "fubl")
         self.words = Words([])
+        self.copyable: list[Kind] = []
         families = codec.symbols.family_names
         writers: dict[str, Callable[[int], str]] = {
             "word": lambda number: self.words.words[number],
@@ -75,6 +79,8 @@ class CcgModel:
         model.words = Words.fit(examples, model.lexicon)
         model.inducer.associations = Associations.fit(examples, model.lexicon, settings.alignment)
         model.features.add(prior_weights(settings.prior) | {key(kinds.HANDICAP, 0, 0, 0): -settings.handicap})
+        if settings.copying:
+            model.copyable = fit_kinds(data.pairs, codec, model.lexicon)
         if settings.coordination:
             add_coordination(model.inducer)
         return model
@@ -94,6 +100,10 @@ class CcgModel:
             model.searcher.tally.cast(voter, votes)
         model.inducer.visits.update(state["visits"])
         model.words = Words(state["words"])
+        model.copyable = [
+            Kind(place, is_number, Spelling(*spelling), stand_in, cues)
+            for place, is_number, spelling, stand_in, cues in state.get("copyable", ())
+        ]
         model.inducer.associations = Associations(state["associations"])
         return model
 
@@ -106,6 +116,7 @@ class CcgModel:
             "limits": asdict(self.searcher.limits),
             "lexicon": self.lexicon.state(),
             "words": self.words.words,
+            "copyable": self.copyable,
             "associations": self.inducer.associations.strengths,
             "visits": self.inducer.visits,
             "tally": self.searcher.tally.votes,
@@ -124,7 +135,7 @@ class CcgModel:
         examples = [
             (pair.sentence.tokens, self._read(pair.sentence), goal)
             for pair in batch
-            if (goal := self._goal(pair.meaning)) and goal.digest
+            if (goal := self._goal(pair.meaning, self.codec)) and goal.digest
         ]
         for _, reading, goal in examples:
             self.inducer.visit(reading, goal)
@@ -146,50 +157,60 @@ class CcgModel:
         expanded, self._expanded = self._expanded if training else {}, {}
 
         @cache
+        def read(index: int) -> Copied:
+            reading = self._read(sentences[index])
+            if training or not self.copyable:
+                return Copied(reading, self.codec, {})
+            return copy_values(sentences[index], reading, self.copyable, self.codec, self.lexicon, self.words)
+
+        @cache
         def parse(index: int) -> tuple[Hypergraph, bool]:
             """Return a sentence's chart, and whether it may skip words."""
             may_skip = self.settings.skipping
-            graph = expanded.get(sentences[index].tokens) or self._search(sentences[index], may_skip)
+            graph = expanded.get(sentences[index].tokens) or self._search(read(index), may_skip)
             if len(graph.roots) or may_skip or training:
                 return graph, may_skip
-            return self._search(sentences[index], True), True
+            return self._search(read(index), True), True
 
         def constrain(index: int, meaning: Tree) -> Hypergraph:
-            (graph, may_skip), goal = parse(index), self._goal(meaning)
+            (graph, may_skip), goal = parse(index), self._goal(meaning, read(index).codec)
             roots = graph.roots[graph.items["digest"][graph.roots] == (goal.digest if goal else 0)]
             # A meaning that is in the chart keeps its derivations there, so its probability is at most 1.
-            return (
-                graph.under(roots)
-                if len(roots) or not goal
-                else self._search(sentences[index], may_skip, goal)
-            )
+            return graph.under(roots) if len(roots) or not goal else self._search(read(index), may_skip, goal)
 
         return CcgForest(
             self.features,
-            self.codec,
+            lambda index: self.codec if training else read(index).codec,
             lambda: [parse(index)[0] for index in range(len(sentences))],
             lambda meanings: [constrain(index, meaning) for index, meaning in enumerate(meanings)],
         )
 
     def obstacle(self, pair: Pair) -> str | None:
-        if (goal := self._goal(pair.meaning)) is None:
+        if (goal := self._goal(pair.meaning, self.codec)) is None:
             return "its meaning has a constant that is not in the grammar"
         if not goal.digest:
             return "its meaning is ill-typed"
-        if not len(self._search(pair.sentence, True, goal).roots):
+        if not len(self._search(Copied(self._read(pair.sentence), self.codec, {}), True, goal).roots):
             return "no parse within the beam gives its meaning"
         return None
 
     def _read(self, sentence: Sentence) -> Reading:
         return Reading(*self.words.read(sentence.tokens, self.lexicon))
 
-    def _goal(self, meaning: Tree) -> Goal | None:
+    def _goal(self, meaning: Tree, codec: Codec) -> Goal | None:
         try:
-            return self.searcher.goal(self.codec.category(meaning))
+            return self._searcher_for(codec).goal(codec.category(meaning))
         except UnknownConstantError:
             return None
 
-    def _search(self, sentence: Sentence, may_skip: bool, goal: Goal | None = None) -> Hypergraph:
-        return self.searcher.search(
-            self.searcher.request(self._read(sentence), may_skip, goal), self.features.scorer()
-        )
+    def _searcher_for(self, codec: Codec) -> Searcher:
+        return self.searcher if codec is self.codec else self.searcher.knowing(codec.symbols)
+
+    def _search(self, copied: Copied, may_skip: bool, goal: Goal | None = None) -> Hypergraph:
+        searcher = self._searcher_for(copied.codec)
+        graph = searcher.search(searcher.request(copied.reading, may_skip, goal), self.features.scorer())
+        if not copied.places:
+            return graph
+        terms = [unflatten(graph.nodes, start) for start in graph.items["term"][graph.roots]]
+        is_allowed = np.array([copied.allows(copied.codec.meaning(term)) for term in terms], bool)
+        return graph.under(graph.roots[is_allowed])

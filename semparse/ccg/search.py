@@ -1,5 +1,6 @@
 """Running the compiled chart on a sentence."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,12 +12,13 @@ from semparse.ccg.compiled import CANDIDATE, Array, Index
 from semparse.ccg.factoring import MAX_KEPT
 from semparse.ccg.features import Scorer
 from semparse.ccg.hypergraph import Hypergraph
-from semparse.ccg.lexicon import Lexicon, Phrase
+from semparse.ccg.lexicon import Copy, Lexicon, Phrase
 from semparse.ccg.priors import Counts, Tally
 from semparse.ccg.reduction import Workspace, digest
 from semparse.ccg.rules import combinators, enabled_rules
 from semparse.ccg.semantics import ALLOWANCES, FEATURES_PER_NODE, locate, spend
 from semparse.ccg.settings import CcgSettings
+from semparse.ccg.symbols import Symbols
 from semparse.ccg.terms import NODE, Category, flatten
 
 _FULL_BEAM_UP_TO = 25
@@ -45,6 +47,7 @@ class Reading(NamedTuple):
     words: Array
     spellings: Array
     """A hash of each token."""
+    copies: tuple[Copy, ...] = ()
 
 
 class Goal(NamedTuple):
@@ -68,6 +71,13 @@ class Searcher:
         self._attested.extend(limits.attested)
         self._spare: list[dict[str, Array]] = []
         """Arrays kept between sentences, since fresh pages cost as much as a parse. Threads each take one."""
+
+    def knowing(self, symbols: Symbols) -> "Searcher":
+        """Return a searcher that shares everything with this one but its constants."""
+        searcher = copy(self)
+        searcher.lexicon = copy(self.lexicon)
+        searcher.lexicon.symbols = symbols
+        return searcher
 
     def workspace(self) -> Workspace:
         return Workspace.allocate(self.limits.term_size)
@@ -109,7 +119,7 @@ class Searcher:
             return Request(
                 reading.words,
                 reading.spellings,
-                *self.lexicon.arrays(matches),
+                *self.lexicon.arrays([*matches, *reading.copies]),
                 beam,
                 float(self.settings.margin),
                 may_skip,
@@ -120,10 +130,11 @@ class Searcher:
         matches = [
             match for match in matches if goal.digest and wanted.issuperset(lexemes[match.lexeme].constants)
         ]
+        copies = [each for each in reading.copies if goal.digest and each.constant in wanted]
         return Request(
             reading.words,
             reading.spellings,
-            *self.lexicon.arrays(matches),
+            *self.lexicon.arrays([*matches, *copies]),
             beam,
             np.inf,
             may_skip,

@@ -63,6 +63,8 @@ class CcgSettings:
     type_raising: bool = False
     coordination: bool = False
     partial_factoring: bool = True
+    copying: bool = True
+    """Copy new numbers and names from the sentence when parsing. Training is the same either way."""
     rates: dict[str, float] = field(default_factory=dict)
     """Update rates that replace the defaults, by feature template. Zero turns a template off."""
     prior: PriorWeights = field(default_factory=PriorWeights)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy, deepcopy
 from typing import Any, NamedTuple
 
 from semparse.ccg.compiled import Table, record
@@ -93,6 +94,24 @@ class Symbols:
         if not is_glue and not is_hole:
             hole = Symbol("?" + "et"[is_truth] + "*" * is_commutative, symbol.arity, "hole", symbol.role)
             self.hole[number] = self.add(hole, "?", is_truth, False, is_commutative)
+        return number
+
+    def fork(self) -> "Symbols":
+        """Return a copy that can take constants without changing this one."""
+        forked = copy(self)
+        vars(forked).update({name: copy(value) for name, value in vars(self).items()})
+        forked.table = deepcopy(self.table)
+        return forked
+
+    def add_like(self, label: str, known: int) -> int:
+        """Add a leaf with the family and type of a known one."""
+        number = self._numbers[unquote(label), *Symbol(label)[1:]] = len(self.symbols)
+        self.symbols.append(Symbol(label))
+        for flags in (self.is_truth, self.is_glue, self.is_commutative, self.is_associative):
+            flags.append(flags[known])
+        self.family.append(self.family[known])
+        self.hole.append(self.hole[known])
+        self.table.extend(self.table.rows[known : known + 1].copy())
         return number
 
     def content(self, term: Term) -> list[int]:

@@ -70,6 +70,10 @@ class Words:
         ]
         return cls(list(dict.fromkeys([_UNKNOWN, _BOUNDARY, *families, *kept])))
 
+    def number(self, word: str) -> int:
+        """Return zero for an unknown word."""
+        return self._numbers.get(word, 0)
+
     def read(self, tokens: Phrase, lexicon: Lexicon) -> tuple[Phrase, Array, Array]:
         """Return the tokens, each unknown one replaced by a known form of it, their numbers and hashes."""
         named: dict[int, str] = {}

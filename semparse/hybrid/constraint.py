@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from semparse.data.spelling import occurrences
 from semparse.hybrid.arguments import Arguments
 from semparse.hybrid.candidates import NO_MENTION, Derivations, Node
 from semparse.hybrid.grammar import Grammar, Symbol
 from semparse.hybrid.lexicon import Lexicon, Reading
 from semparse.hybrid.rules import match
-from semparse.hybrid.spelling import occurrences
 from semparse.meaning.tree import Tree
 
 Goal = tuple[str, tuple[Tree, ...], bool]

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from semparse.data.spelling import NUMBER, Spelling, constant, occurrences
 from semparse.data.tokens import Sentence
 from semparse.data.training_set import Name
-from semparse.hybrid.spelling import NUMBER, Spelling, constant, occurrences
 from semparse.meaning.language import Language
 from semparse.meaning.notation import quote, unquote
 from semparse.meaning.tree import Tree

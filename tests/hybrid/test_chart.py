@@ -7,6 +7,7 @@ import pytest
 import torch
 from scipy.special import logsumexp
 
+from semparse.data.spelling import Spelling
 from semparse.data.tokens import Tokenizer
 from semparse.data.training_set import Name
 from semparse.hybrid.arguments import ArgumentList, Arguments
@@ -18,7 +19,6 @@ from semparse.hybrid.lexicon import Lexicon
 from semparse.hybrid.model import HybridModel
 from semparse.hybrid.rules import Rule
 from semparse.hybrid.settings import HybridSettings
-from semparse.hybrid.spelling import Spelling
 from semparse.hybrid.templates import TEMPLATES
 from semparse.meaning.language import Language
 from semparse.meaning.tree import HOLE, Tree

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from semparse.data.spelling import occurrences
 from semparse.data.tokens import Tokenizer
 from semparse.data.training_set import Pair, TrainingSet
 from semparse.hybrid.arguments import Arguments, is_named
@@ -11,7 +12,6 @@ from semparse.hybrid.induction.slots import ROOT, Partition, Place, children_of,
 from semparse.hybrid.induction.values import Values
 from semparse.hybrid.lexicon import Lexicon
 from semparse.hybrid.rules import Rule, match
-from semparse.hybrid.spelling import occurrences
 from semparse.meaning.tree import HOLE, Tree
 
 _FEW_CHILDREN = 4

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from semparse.data.spelling import NUMBER, Spelling, occurrences, spellings
 from semparse.data.training_set import Name, Pair
 from semparse.hybrid.arguments import Arguments
 from semparse.hybrid.induction.slots import Partition, places_in
 from semparse.hybrid.lexicon import Lexicon
-from semparse.hybrid.spelling import NUMBER, Spelling, occurrences, spellings
 from semparse.meaning.notation import quote_mark
 from semparse.meaning.tree import Tree
 

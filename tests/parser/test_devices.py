@@ -63,3 +63,15 @@ def test_batches_hold_every_sentence_once_and_shrink_with_length():
     assert sorted(index for group in groups for index in group) == list(range(300))
     assert len(groups[0]) > 50
     assert len(groups[-1]) == 1
+
+
+@pytest.mark.parametrize("features", [["word", "child", "name"], ["word", "word+child", "child+word"]])
+def test_the_chart_reads_no_value_and_keeps_to_its_device(features):
+    """A meta tensor has no values, and refuses to mix with a CPU one: CUDA's two traps, without a GPU."""
+    parser = trained("cpu", **{"model.features": features, "calibration_share": 0, "learner.epochs": 1})
+    parser.model.head.to("meta")
+    free = parser.model.forest([parser.tokenizer.sentence(text) for text in TEXTS])
+    gold = free.constrained([parser.language.read(meaning) for _, meaning in HELD_OUT])
+    for forest, semiring in product((free, gold), (MAX, LOG)):
+        total = forest.fill(semiring).total
+        assert (total.device.type, total.shape) == ("meta", (len(TEXTS),))

@@ -36,7 +36,8 @@ _INTRODUCTION = """# Results
 [experiments](experiments.md#reproduce-the-papers). Figures are precision / recall / F1 in percent, given
 once where all three are equal. Several seeds give the mean ± the standard deviation of F1. The interval is
 the 95% bootstrap interval of F1 over test examples, for the first seed. Seconds are wall-clock time for
-training and for decoding, on one thread, summed over folds."""
+training and for decoding, on one thread, summed over folds. Runs shared the machine, so these times can be
+double those of [speed](speed.md)."""
 
 
 class Cell(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semparse.ccg.compiled import Array, Index, Table, record
-from semparse.ccg.factoring import Template, filled, fingerprint
+from semparse.ccg.factoring import Template, fingerprint
 from semparse.ccg.lexical_features import filling_of
 from semparse.ccg.symbols import Symbols
 from semparse.ccg.syntax import write_syntax
@@ -147,11 +147,6 @@ class Lexicon:
     def write_template(self, number: int) -> str:
         template = self.templates[number]
         return f"{write_syntax(template.syntax)} : {self.symbols.write(template.term())}"
-
-    def write_entry(self, entry: Entry) -> str:
-        words, constants = self.lexemes[entry.lexeme]
-        syntax, term = filled(self.templates[entry.template], constants, self.symbols)
-        return f"{' '.join(words)} ⊢ {write_syntax(syntax)} : {self.symbols.write(term)}"
 
     def state(self) -> dict[str, Any]:
         return {

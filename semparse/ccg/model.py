@@ -102,7 +102,7 @@ class CcgModel:
         model.words = Words(state["words"])
         model.copyable = [
             Kind(place, is_number, Spelling(*spelling), stand_in, cues)
-            for place, is_number, spelling, stand_in, cues in state.get("copyable", ())
+            for place, is_number, spelling, stand_in, cues in state["copyable"]
         ]
         model.inducer.associations = Associations(state["associations"])
         return model

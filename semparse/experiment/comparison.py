@@ -16,7 +16,8 @@ from semparse.evaluate.resampling import FIGURES, paired_p_value
 from semparse.experiment.folder import RECORD, RunFolder, is_run
 from semparse.experiment.outcomes import FoldResult, Outcome, outcomes_of, pool
 from semparse.experiment.provenance import digest
-from semparse.experiment.settings import METRICS, decisive, differing, require
+from semparse.experiment.settings import METRICS, decisive, differing
+from semparse.parser.settings import require
 
 
 @dataclass

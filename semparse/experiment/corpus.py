@@ -6,8 +6,9 @@ from pathlib import Path
 
 from semparse.data.corpus import Corpus, Domain, Split, cross_validation
 from semparse.errors import SettingsError
-from semparse.experiment.settings import DemoData, FileData, PublicData, require
+from semparse.experiment.settings import DemoData, FileData, PublicData
 from semparse.parser.inputs import as_entities, as_examples
+from semparse.parser.settings import require
 
 _DEMO_FOLDS = 5
 

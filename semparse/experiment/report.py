@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from semparse.experiment import charts
 from semparse.experiment.outcomes import FoldResult, Outcome, outcomes_of
-from semparse.experiment.settings import METRICS, flatten
+from semparse.experiment.settings import METRICS
 from semparse.experiment.tables import interval
 from semparse.parser.drawing import STYLE, Drawing
+from semparse.parser.settings import flatten
 
 if TYPE_CHECKING:
     from jinja2 import Template

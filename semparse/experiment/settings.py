@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from semparse.errors import SettingsError
-from semparse.parser.settings import TrainSettings
+from semparse.parser.settings import TrainSettings, flatten, require
 
 INCIDENTAL = ("resume", "progress", "tracker", "objective", "tuning")
 """Settings that change how a run is followed, and none of its results."""
@@ -117,18 +117,6 @@ def decisive(config: Mapping[str, Any]) -> dict[str, Any]:
     return flatten({key: value for key, value in config.items() if key not in INCIDENTAL})
 
 
-def flatten(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in fields.items():
-        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
-    return flat
-
-
 def differing(*configs: Mapping[str, Any]) -> list[str]:
     keys = dict.fromkeys(key for config in configs for key in config)
     return [key for key in keys if any(config.get(key) != configs[0].get(key) for config in configs)]
-
-
-def require(key: str, value: object, valid: list[Any]) -> None:
-    if value not in valid:
-        raise SettingsError(f"{key} is {value!r}, but must be one of: {', '.join(map(str, valid))}")

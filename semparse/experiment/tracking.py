@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from semparse.experiment.folder import RunFolder
-from semparse.experiment.settings import RunSettings, WandbSettings, flatten
+from semparse.experiment.settings import RunSettings, WandbSettings
 from semparse.learn.loop import Epoch
+from semparse.parser.settings import flatten
 
 
 class Tracker:

@@ -1,6 +1,6 @@
 """Everything that decides how a parser is trained."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -46,7 +46,9 @@ class TrainSettings:
 
     def check(self) -> None:
         """Refuse a number that is out of range, by name."""
-        for path, value in _numbers(asdict(self)):
+        for path, value in flatten(asdict(self)).items():
+            if not isinstance(value, int | float):
+                continue
             key = path.rpartition(".")[2]
             if not value >= (least := int(key in _AT_LEAST_ONE)):
                 raise SettingsError(f"{path} is {value}, but must be at least {least}")
@@ -93,12 +95,10 @@ def choose_settings(language: Language, changes: Mapping[str, object]) -> TrainS
 
     changes = dict(changes)
     model = str(changes.pop("model", None) or ("fubl" if language.lambdas else "hybrid"))
-    if model not in MODELS:
-        raise SettingsError(f"model is {model!r}, but must be one of: {', '.join(MODELS)}")
+    require("model", model, list(MODELS))
     tuned = MODELS[model].learners
     learner = str(changes.pop("learner", None) or next(iter(tuned)))
-    if learner not in LEARNERS:
-        raise SettingsError(f"learner is {learner!r}, but must be one of: {', '.join(LEARNERS)}")
+    require("learner", learner, list(LEARNERS))
 
     defaults = TrainSettings(MODELS[model].settings(), LEARNERS[learner](**tuned.get(learner, {})))
     config = OmegaConf.structured(defaults)
@@ -112,9 +112,13 @@ def choose_settings(language: Language, changes: Mapping[str, object]) -> TrainS
     return settings
 
 
-def _numbers(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, float]]:
+def flatten(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
     for key, value in fields.items():
-        if isinstance(value, dict):
-            yield from _numbers(value, f"{prefix}{key}.")
-        elif isinstance(value, int | float):
-            yield prefix + key, value
+        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+    return flat
+
+
+def require(key: str, value: object, valid: list[Any]) -> None:
+    if value not in valid:
+        raise SettingsError(f"{key} is {value!r}, but must be one of: {', '.join(map(str, valid))}")

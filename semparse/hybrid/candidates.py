@@ -26,6 +26,12 @@ class Candidates(NamedTuple):
     """[places, 5]: sentence, row, start, end, and the mention's number in the batch or NO_MENTION."""
     choices: NDArray[np.int64] | None = None
     """[choices, slots, batch]: the rows that may fill each slot, padded with -1. None leaves it to types."""
+    is_whole: bool = False
+    """Every symbol of the grammar is here, in its own row."""
+
+    def children(self, by_row: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Spread a table [rows, batch?] over the rows that may fill each slot: [choices, slots?, batch?]."""
+        return by_row[:, None] if self.choices is None else by_row[self.choices, np.arange(by_row.shape[1])]
 
 
 class Node(NamedTuple):
@@ -63,6 +69,7 @@ def whole_grammar(grammar: Grammar, readings: Sequence[Reading], pinned: NDArray
         grammar.is_root[:, None],
         pinned[:, None],
         _table(places),
+        is_whole=True,
     )
 
 

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, chain
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import torch
@@ -68,8 +69,7 @@ class Features:
         self.columns = np.full((len(parts), max(map(len, parts))), -1)
         for row, symbol_parts in zip(self.columns, parts, strict=True):
             row[: len(symbol_parts)] = [columns[part] for part in symbol_parts]
-        self._flat_columns = self.columns[self.columns >= 0]
-        self._column_offsets = np.array([0, *accumulate(map(len, parts[:-1]))])
+        self._all_parts = _bags(self.columns)
 
     def learn_rows(
         self, examples: Sequence[tuple[Reading, Sequence[Symbol]]], doubtful: set[tuple[str, ...]]
@@ -103,6 +103,7 @@ class Features:
     def has_contexts(self) -> bool:
         return "before" in self.sites or "after" in self.sites
 
+    @cached_property
     def structure_rows(self) -> Rows:
         """Rows for `pattern` [21], `root` [1] and `child` [2, symbols]."""
         rows = self._lookup(self._structure())
@@ -137,8 +138,10 @@ class Features:
             rows[site].swapaxes(0, 1)[present] = flat[order]
         return rows
 
-    def score(self, rows: Rows, states: Tensor | None = None) -> dict[str, Tensor]:
-        """Score every observation against every symbol: for each site, [symbols, observations...]."""
+    def score(
+        self, rows: Rows, states: Tensor | None = None, symbols: NDArray[np.int64] | None = None
+    ) -> dict[str, Tensor]:
+        """Score the observations against these symbols, or all: [symbols, observations...] by site."""
         if not rows:
             return {}
         shapes = [table.shape[:-1] for table in rows.values()]
@@ -151,11 +154,9 @@ class Features:
             for site in self.encoded:
                 by_site[site] = by_site[site] + self.head.dense(f"encoder_{site}", states.flatten(0, 1))
             by_part = torch.cat(list(by_site.values()))
+        columns, offsets = self._all_parts if symbols is None else _bags(self.columns[symbols])
         by_symbol = embedding_bag(
-            self.tensor(self._flat_columns),
-            by_part.T.contiguous(),
-            self.tensor(self._column_offsets),
-            mode="sum",
+            self.tensor(columns), by_part.T.contiguous(), self.tensor(offsets), mode="sum"
         )
         return {
             site: scores.view(len(by_symbol), *shape)
@@ -199,3 +200,9 @@ class Features:
             for site, observations in observed.items()
             if site in self.sites
         }
+
+
+def _bags(padded: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Turn rows that are padded with -1 into the flat entries and offsets that an embedding bag takes."""
+    sizes = (padded >= 0).sum(1)
+    return padded[padded >= 0], sizes.cumsum() - sizes

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor
 
 from semparse.hybrid.candidates import Candidates, of_meanings
-from semparse.hybrid.chart import Block, Chart, Potentials, fill
+from semparse.hybrid.chart import Chart, Potentials, fill
+from semparse.hybrid.compiled_max import COMPILED_MAX, to_host
 from semparse.hybrid.constraint import Constraint
 from semparse.hybrid.derivation import HybridTree, Source
 from semparse.hybrid.potentials import BatchScores
@@ -30,11 +31,13 @@ class HybridForest:
     """Learners must see ill-formed meanings, to learn to avoid them."""
 
     def best(self, k: int) -> list[list[HybridTree]]:
+        semiring = COMPILED_MAX if self.scores.features.head.device.type == "cpu" else MAX
         potentials = self._potentials  # with gradients, for `log_partition` shares them
+        host = potentials.converted(to_host)
         with torch.no_grad():
-            chart = self.fill(MAX)
+            chart = fill(potentials if semiring.take is not to_host else host, semiring)
             fragments = self.scores.features.grammar.fragments[self.candidates.symbols]
-            tables = Tables.of(potentials, chart, fragments)
+            tables = Tables.of(host, chart, semiring, self.scores.lengths, fragments)
         totals = chart.total.tolist()
         found: list[list[HybridTree]] = [[] for _ in self.sources]
         pending, asked = list(range(len(found))), k
@@ -64,15 +67,7 @@ class HybridForest:
         return self.scores.potentials(self.candidates)
 
     def fill(self, semiring: Semiring) -> Chart:
-        potentials, grammar = self._potentials, self.scores.features.grammar
-        choices, slots, _ = potentials.edges.shape
-        _, tokens, batch = potentials.starts.shape
-        device = potentials.edges.device
-        if self.candidates.symbols.shape == (len(grammar.symbols), 1) and potentials.choices is None:
-            blocks = grammar.blocks(2 * semiring.pairs_per_call // (tokens * batch), device)
-        else:
-            blocks = [Block(slice(0, slots), torch.arange(choices, device=device))]
-        return fill(potentials, semiring, blocks)
+        return fill(self._potentials, semiring)
 
     def _search(
         self, tables: Tables, totals: list[float], sentences: list[int], k: int

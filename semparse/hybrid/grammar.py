@@ -1,14 +1,14 @@
 """Rules compiled into symbols with at most two children, which is all that the chart sees."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
-from semparse.hybrid.chart import Block
+from semparse.hybrid.chart import FIRST_SWAPPED, PATTERNS
 from semparse.hybrid.rules import Rule
 from semparse.meaning.tree import HOLE, Tree
 
@@ -41,27 +41,33 @@ class Grammar:
         self.symbols = sorted(compiled, key=lambda symbol: ((len(symbol.slots) - 1) % 3, symbol.slots))
         self.unary = sum(len(symbol.slots) == 1 for symbol in self.symbols)
         self.binary = sum(len(symbol.slots) == 2 for symbol in self.symbols)
-        self.owners, self.positions = slot_layout(self.unary, self.binary)
 
-        types = np.array([symbol.type for symbol in self.symbols], dtype=str)
-        slots = zip(self.owners.tolist(), self.positions.tolist(), strict=True)
-        self._slot_types = [self.symbols[owner].slots[position] for owner, position in slots]
-        self.accepts = types[:, None] == np.array(self._slot_types, dtype=str)  # [symbols, slots]
+        types = [symbol.type for symbol in self.symbols]
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(types))}
+        self.types = np.array([numbers[name] for name in types])
+        self.wanted_types = np.full((len(types), 2), -1)
+        """The type of each symbol's first and second slot, or -1."""
+        for wanted, symbol in zip(self.wanted_types, self.symbols, strict=True):
+            wanted[: len(symbol.slots)] = [numbers.get(slot, -1) for slot in symbol.slots]
+        self.patterns = np.ones((len(types), len(PATTERNS)), bool)
+        self.patterns[[symbol.in_order for symbol in self.symbols], FIRST_SWAPPED:] = False
         # A bare value is a whole meaning only if `roots` names its group too.
         self.is_root = np.isin(types, self.roots) & np.isin(
             [s.rule.anchor for s in self.symbols], ["", *self.roots]
         )
 
-        names = np.unique(types)
-        self._gives = (names[:, None] == types).astype(np.float32)  # [types, symbols]
-        self._needs = np.array(
-            [[s.slots.count(name) for name in names.tolist()] for s in self.symbols], np.float32
-        )
+        every_type = np.arange(len(numbers))
+        self._gives = (every_type[:, None] == self.types).astype(np.float32)  # [types, symbols]
+        self._needs = (self.wanted_types[..., None] == every_type).sum(
+            1, dtype=np.float32
+        )  # [symbols, types]
+        self.pairs = int(self._needs.sum(0) @ self._gives.sum(1))
+        """How many parent-child pairs the types allow."""
         self._arities = np.array([[len(symbol.slots)] for symbol in self.symbols])
 
         plain = np.array([not (symbol.rule.anchor or symbol.hidden) for symbol in self.symbols])
         # A type that is only ever the root is a wrapper, which every meaning needs.
-        self.selectable: Mask = plain & ~(self.is_root & ~self.accepts.any(1))
+        self.selectable: Mask = plain & ~(self.is_root & ~np.isin(self.types, self.wanted_types))
 
         identities: dict[object, int] = {}
         fragments = []
@@ -87,7 +93,6 @@ class Grammar:
             self.builders.setdefault((symbol.type, label), []).append(index)
             if symbol.rule.anchor:
                 self.anchored.setdefault((symbol.rule.anchor, symbol.reading), []).append(index)
-        self._blocks: dict[tuple[int, torch.device], list[Block]] = {}
 
     def productive(self, kept: Mask) -> Mask:
         """Of the kept symbols [symbols, batch], keep those whose slots can all be filled."""
@@ -107,38 +112,8 @@ class Grammar:
             pass
         return found
 
-    def blocks(self, waste: int, device: torch.device) -> list[Block]:
-        """Group slots by the type that they accept, merging groups at a cost of up to `waste` pairs."""
-        key = (waste.bit_length(), device)
-        if key not in self._blocks:
-            with torch.inference_mode(False):
-                self._blocks[key] = [
-                    Block(slice(start, stop), torch.tensor(self._children(start, stop), device=device))
-                    for start, stop in self._runs(1 << key[0])
-                ]
-        return self._blocks[key]
 
-    def _runs(self, waste: int) -> list[tuple[int, int]]:
-        def pairs(start: int, stop: int) -> int:
-            return (stop - start) * len(self._children(start, stop))
-
-        types = self._slot_types
-        cuts = [
-            slot for slot in range(len(types)) if slot in (0, self.unary) or types[slot] != types[slot - 1]
-        ]
-        runs: list[tuple[int, int]] = []
-        for start, stop in zip(cuts, [*cuts[1:], len(types)], strict=False):
-            if runs and pairs(runs[-1][0], stop) - pairs(*runs[-1]) - pairs(start, stop) <= waste:
-                start = runs.pop()[0]
-            runs.append((start, stop))
-        return runs
-
-    def _children(self, start: int, stop: int) -> list[int]:
-        accepted = np.flatnonzero(self.accepts[:, start:stop].any(1)).tolist()
-        # Nearly all is slower than all, which needs no copy.
-        return accepted if 0 < len(accepted) < 0.9 * len(self.symbols) else list(range(len(self.symbols)))
-
-
+@cache
 def slot_layout(unary: int, binary: int) -> tuple[np.ndarray, np.ndarray]:
     """Return the symbol that owns each slot, and whether the slot is its first or its second."""
     owners = np.concatenate([np.arange(unary + binary), np.arange(unary, unary + binary)])

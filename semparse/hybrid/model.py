@@ -15,16 +15,17 @@ from semparse.hybrid.arguments import Arguments
 from semparse.hybrid.candidates import Derivations, whole_grammar
 from semparse.hybrid.constraint import Constraint
 from semparse.hybrid.derivation import Source
-from semparse.hybrid.features import Features, Rows
+from semparse.hybrid.features import Features
 from semparse.hybrid.forest import HybridForest
 from semparse.hybrid.grammar import Grammar
 from semparse.hybrid.induction import induce
 from semparse.hybrid.lexicon import Lexicon, Reading
-from semparse.hybrid.potentials import BatchScores, StructureScores
+from semparse.hybrid.potentials import BatchScores
 from semparse.hybrid.rules import Rule
 from semparse.hybrid.selection import PrunedForest, learn_relevance, select
 from semparse.hybrid.settings import HybridSettings
 from semparse.hybrid.start import start_weights
+from semparse.hybrid.structure import StructureScores
 from semparse.meaning.language import Language
 from semparse.meaning.tree import Tree
 from semparse.scoring.forest import Forest
@@ -55,7 +56,7 @@ class HybridModel:
         induced = induce(data, settings.unseen_rules)
         selection = settings.selection
         if selection.enabled is None:
-            large = Grammar(induced.rules, induced.roots, {}).accepts.sum() > _MANY_PAIRS
+            large = Grammar(induced.rules, induced.roots, {}).pairs > _MANY_PAIRS
             selection = (
                 replace(
                     selection, enabled=True, in_training=True, spare=3 * selection.spare, vote=_LARGE_VOTE
@@ -102,10 +103,10 @@ class HybridModel:
                 site: table * (torch.rand(table.shape).numpy() >= self.settings.dropout)
                 for site, table in rows.items()
             }
-        structure = self._structure_scores()
+        structure = self._structure_scores(training)
         states = self.head.encoder(sentences, training) if self.head.encoder else None
         scores = BatchScores(self.features, structure, readings, rows, states)
-        all_rows = rows | self._structure_rows
+        all_rows = rows | self.features.structure_rows
         before = accumulate((len(reading.mentions) for reading in readings), initial=0)
         sources = [
             Source(self.features, self.arguments, self.lexicon, all_rows, reading, sentence, next(before))
@@ -176,18 +177,16 @@ class HybridModel:
         self.head = self.features.head
         anchors = [symbol.rule.anchor for symbol in self.grammar.symbols]
         self._pinned = np.array([bool(anchor) and anchor not in self.lexicon.copies for anchor in anchors])
-        self._structure_rows: Rows = {}
         self._structure: tuple[object, StructureScores] | None = None
 
-    def _structure_scores(self) -> StructureScores:
+    def _structure_scores(self, training: bool) -> StructureScores:
         """Score the grammar itself, or reuse the scores while the weights stand still."""
-        self._structure_rows = self._structure_rows or self.features.structure_rows()
-        if torch.is_grad_enabled():
-            return StructureScores(self.features, self._structure_rows)
+        if training or torch.is_grad_enabled():
+            return StructureScores(self.features, lasting=False)
         weight = self.head.bag.weight
         stamp = (weight.data_ptr(), weight._version, torch.is_inference_mode_enabled())
         if self._structure is None or self._structure[0] != stamp:
-            self._structure = (stamp, StructureScores(self.features, self._structure_rows))
+            self._structure = (stamp, StructureScores(self.features, lasting=True))
         return self._structure[1]
 
     def _wordless_rounds(self, pairs: Sequence[Pair]) -> int:

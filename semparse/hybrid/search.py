@@ -6,16 +6,16 @@ affect the next result, as in recursive best-first search. Scores are regrets: t
 """
 
 import heapq
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from numba import njit
 from numpy.typing import NDArray
-from torch import Tensor
 
 from semparse.hybrid.chart import FIRST_BINARY, FIRST_UNARY, Chart, Potentials
-from semparse.hybrid.semiring import POSSIBLE, ZERO
+from semparse.hybrid.compiled_max import NO_CHOICES, to_host
+from semparse.hybrid.semiring import POSSIBLE, ZERO, Semiring, Table
 
 Item = tuple[int, int, int, int, int]
 """Kind, symbol or slot, variant, start, end."""
@@ -24,6 +24,7 @@ Edge = tuple[float, int, Item, Item]
 
 _ROOT, _NODE, _PADDED, _HOLE = range(4)
 _NONE = (-1, 0, 0, 0, 0)
+_NO_CONTEXTS = np.empty((0, 0, 0, 0), np.float32)
 # A padded item's variant: the parent has words before it, has words after it, has them inside the span.
 _LEFT, _RIGHT, _LEADS = 2, 1, 4
 # A hole's variant is its context plus four times the round of its child.
@@ -35,8 +36,8 @@ class Tables(NamedTuple):
     unary: int
     binary: int
     lengths: NDArray[np.int64]
-    inside: NDArray[np.float32]  # [rounds + 1, symbols, spans, batch]
-    holes: NDArray[np.float32]  # [contexts, slots, spans, batch]
+    inside: NDArray[np.float32]  # [symbols, rounds + 1, spans, batch]
+    holes: NDArray[np.float32]  # [slots, contexts, spans, batch]
     words: NDArray[np.float32]
     patterns: NDArray[np.float32]
     roots: NDArray[np.float32]
@@ -48,33 +49,34 @@ class Tables(NamedTuple):
     """[symbols, batch?]: equal for symbols that build the same meaning; negative if the span decides it."""
 
     @classmethod
-    def of(cls, potentials: Potentials, chart: Chart, fragments: NDArray[np.int64]) -> "Tables":
-        def host(tensor: Tensor) -> Any:
-            return tensor.detach().contiguous().cpu().numpy()
+    def of(
+        cls,
+        potentials: Potentials,
+        chart: Chart,
+        semiring: Semiring,
+        lengths: NDArray[np.int64],
+        fragments: NDArray[np.int64],
+    ) -> "Tables":
+        """The potentials are already on the host."""
 
-        def packed(tables: list[list[Tensor]]) -> Any:
-            rows, _, batch = tables[0][0].shape
-            spans = sum(table.shape[1] for table in tables[0])
-            whole = tables[0][0].new_empty(len(tables), rows, spans, batch)
-            for part, by_width in zip(whole, tables, strict=True):
-                torch.cat(by_width, 1, out=part)
-            return host(whole)
+        def packed(tables: list[list[Table]]) -> NDArray[np.float32]:
+            whole = to_host(semiring.concatenate(list(chain(*tables)), 1))
+            rows, spans, batch = whole.shape
+            return whole.reshape(rows, len(tables), spans // len(tables), batch)
 
-        absent = np.empty((0, 0, 0, 0), np.float32)
-        before, after = map(host, potentials.contexts) if potentials.contexts else (absent, absent)
         return cls(
             potentials.unary,
             potentials.binary,
-            host(potentials.lengths),
+            lengths,
             packed(chart.inside),
             packed(chart.holes),
-            host(potentials.words),
-            host(potentials.patterns),
-            host(potentials.roots),
-            host(potentials.edges),
-            np.empty((0, 0, 0), np.int64) if potentials.choices is None else host(potentials.choices),
-            before,
-            after,
+            potentials.words,
+            potentials.patterns,
+            potentials.roots,
+            potentials.edges,
+            NO_CHOICES if potentials.choices is None else potentials.choices,
+            _NO_CONTEXTS if potentials.before is None else potentials.before,
+            _NO_CONTEXTS if potentials.after is None else potentials.after,
             np.ascontiguousarray(fragments),
         )
 
@@ -184,9 +186,9 @@ def _open(tables: Tables, sentence: int, item: Item, edges: list[Edge], k: int) 
     first = len(edges)
     if item[0] == _ROOT:
         for symbol in range(len(tables.roots)):
-            score = tables.inside[-1, symbol, _span(tables, 0, item[4]), sentence]
+            score = tables.inside[symbol, -1, _span(tables, 0, item[4]), sentence]
             score += tables.roots[symbol, sentence % tables.roots.shape[1]]
-            _offer(edges, score, 0, (_NODE, symbol, len(tables.inside) - 1, 0, item[4]), _NONE)
+            _offer(edges, score, 0, (_NODE, symbol, tables.inside.shape[1] - 1, 0, item[4]), _NONE)
     elif item[0] == _NODE:
         _node(tables, sentence, item, edges)
     elif item[0] == _PADDED:
@@ -243,14 +245,14 @@ def _node(tables: Tables, sentence: int, item: Item, edges: list[Edge]) -> None:
 def _padded(tables: Tables, sentence: int, item: Item, edges: list[Edge], record: bool) -> float:
     """Return the best placing of a child among its parent's words, and record every placing if asked."""
     _, slot, sides, start, end = item
-    context = (sides & 3) % len(tables.holes)
+    context = (sides & 3) % tables.holes.shape[1]
     best = ZERO
     for first in range(start + 1, end) if sides & _LEADS else range(start, start + 1):
         for last in range(first + 1, end) if sides & _RIGHT else range(end, end + 1):
-            score = tables.holes[context, slot, _span(tables, first, last), sentence]
+            score = tables.holes[slot, context, _span(tables, first, last), sentence]
             best = max(best, score)
             if record:
-                child = (_HOLE, slot, context + 4 * (len(tables.inside) - 1), first, last)
+                child = (_HOLE, slot, context + 4 * (tables.inside.shape[1] - 1), first, last)
                 _offer(edges, score, 0, child, _NONE)
     return best
 
@@ -266,7 +268,7 @@ def _hole(tables: Tables, sentence: int, item: Item, edges: list[Edge], record: 
         if score < POSSIBLE:
             continue
         symbol = tables.choices[choice, slot, sentence] if len(tables.choices) else choice
-        score += tables.inside[rounds, symbol, span, sentence]
+        score += tables.inside[symbol, rounds, span, sentence]
         if variant & _LEFT:
             score += tables.before[choice, slot, start, sentence]
         if variant & _RIGHT:

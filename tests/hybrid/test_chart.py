@@ -18,6 +18,7 @@ from semparse.hybrid.forest import HybridForest
 from semparse.hybrid.lexicon import Lexicon
 from semparse.hybrid.model import HybridModel
 from semparse.hybrid.rules import Rule
+from semparse.hybrid.semiring import MAX
 from semparse.hybrid.settings import HybridSettings
 from semparse.hybrid.templates import TEMPLATES
 from semparse.meaning.language import Language
@@ -138,16 +139,12 @@ def test_k_above_the_number_of_meanings_gives_them_all(weights):
     assert_matches(forest, [expected], 100)
 
 
-def test_blocks_do_not_change_the_result(monkeypatch):
-    model, sentences = random_model(15, "random", "cpu")
-    whole = model.forest(sentences)
-    expected = [tree.score for found in whole.best(3) for tree in found], whole.log_partition().tolist()
-    blocks = model.grammar.blocks(0, model.head.device)
-    assert len(blocks) > 1
-    monkeypatch.setattr(model.grammar, "blocks", lambda waste, device: blocks)
-    split = model.forest(sentences)
-    assert [tree.score for found in split.best(3) for tree in found] == pytest.approx(expected[0])
-    assert split.log_partition().tolist() == pytest.approx(expected[1], abs=1e-4)
+@pytest.mark.parametrize("most_terms", [1 << 26, 1])
+@pytest.mark.parametrize("seed", range(5))
+def test_the_gpus_operations_equal_enumeration_too(monkeypatch, seed, most_terms):
+    monkeypatch.setattr("semparse.hybrid.forest.COMPILED_MAX", MAX)
+    monkeypatch.setattr("semparse.hybrid.semiring._MOST_TERMS", most_terms)
+    test_free_pruned_and_gold_charts_equal_enumeration(seed, "random", "cpu")
 
 
 def test_ties_do_not_make_the_search_explode():

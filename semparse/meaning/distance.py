@@ -8,15 +8,20 @@ import zss
 
 from semparse.meaning.tree import Tree
 
+Trees = tuple[Tree, ...]
+
 
 @lru_cache(maxsize=1 << 15)
 def edit_distance(first: Tree, second: Tree) -> int:
     """Count the fewest nodes to insert, delete or rename."""
     if first == second:
         return 0
-    # zss takes milliseconds, so first drop what both trees have at the top, and see if two bounds meet.
-    if first.label == second.label and len(first.children) == len(second.children) == 1:
-        return edit_distance(first.children[0], second.children[0])
+    # zss takes milliseconds, so first drop what the trees share at the edges, and see if two bounds meet.
+    if first.label == second.label:
+        left, right = _without_shared_ends(first.children, second.children)
+        if len(left) == len(right) == 1:
+            return edit_distance(left[0], right[0])
+        first, second = Tree(first.label, left), Tree(second.label, right)
     ours, theirs = (Counter([node.label for node in tree.nodes()]) for tree in (first, second))
     at_least = max(ours.total(), theirs.total()) - (ours & theirs).total()
     if _at_most(first, second) == at_least:
@@ -32,6 +37,14 @@ def edit_distance(first: Tree, second: Tree) -> int:
             update_cost=lambda old, new: int(old.label != new.label),
         )
     )
+
+
+def _without_shared_ends(first: Trees, second: Trees) -> tuple[Trees, Trees]:
+    while first and second and first[0] == second[0]:
+        first, second = first[1:], second[1:]
+    while first and second and first[-1] == second[-1]:
+        first, second = first[:-1], second[:-1]
+    return first, second
 
 
 @lru_cache(maxsize=1 << 15)

@@ -33,19 +33,13 @@ def recall_of_ext():
     forest = model.forest([data.tokenizer.sentence(example.sentence) for example in test])
     rules = [symbol.rule for symbol in model.grammar.symbols]
     kept = [
-        [forest.keep[rules.index(gold.symbols[node.symbol].rule), sentence] for node in walk(gold.root)]
+        [forest.keep[rules.index(gold.symbols[symbol].rule), sentence] for symbol, *_ in gold.nodes]
         for sentence, found in enumerate(forest.constrained(golds).best(1))
         for gold in found
     ]
     print(f"EXT keeps {forest.keep.sum(0).mean():.1f} of {len(rules)} symbols for a sentence.")
     productions, trees = np.mean(np.concatenate(kept)), np.mean(list(map(all, kept)))
     print(f"Of {len(kept)} derivable gold trees: {productions:.1%} of productions, {trees:.1%} whole.")
-
-
-def walk(node):
-    yield node
-    for child in node.children:
-        yield from walk(child)
 
 
 def confidence(learner):

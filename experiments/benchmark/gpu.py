@@ -31,7 +31,7 @@ def rows(folder: Path) -> Iterator[Row]:
     for device in ("cpu", "cuda"):
         parser = semparse.load(folder / "model", device=device)
         sentences = [parser.tokenizer.sentence(text) for text in texts]
-        groups = list(batches([len(sentence.tokens) for sentence in sentences], parser.model.head.device))
+        groups = list(batches(sentences, parser.model))
         for name, semiring in (("max", MAX), ("log", LOG)):
             seconds = 0.0
             for group in groups:

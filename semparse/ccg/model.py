@@ -36,6 +36,8 @@ _LEAST_PROBABILITY = 0.05
 
 
 class CcgModel:
+    token_bytes = 1 << 18
+
     def __init__(self, settings: CcgSettings, codec: Codec, limits: Limits, keys: Sequence[int] = ()) -> None:
         settings.check()
         self.settings, self.codec = settings, codec

@@ -55,17 +55,14 @@ def _product(sparse: Scores, dense: Scores) -> Scores:
 def _own_edges(edges: Scores, choices: NDArray[np.int64], scores: Scores) -> Scores:
     _, starts, batch = scores.shape
     best = np.full((edges.shape[1], starts, batch), ZERO, np.float32)
-    by_start = edges.shape[2] > 1
     for choice in range(len(edges)):
         for slot in range(edges.shape[1]):
-            for sentence in range(batch):
-                if edges[choice, slot, 0, sentence] > POSSIBLE:
+            for start in range(starts):
+                at = start if edges.shape[2] > 1 else 0
+                for sentence in range(batch):
                     child = choices[choice, slot, sentence] if len(choices) else choice
-                    for start in range(starts):
-                        score = (
-                            edges[choice, slot, start * by_start, sentence] + scores[child, start, sentence]
-                        )
-                        best[slot, start, sentence] = max(best[slot, start, sentence], score)
+                    score = edges[choice, slot, at, sentence] + scores[child, start, sentence]
+                    best[slot, start, sentence] = max(best[slot, start, sentence], score)
     return best
 
 

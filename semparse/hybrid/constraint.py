@@ -43,17 +43,11 @@ class Constraint:
         return self.solved[goal]
 
     def _nodes(self, wanted: str, trees: tuple[Tree, ...], hidden: bool) -> Iterator[Node]:
-        builders = self.grammar.builders
-        for index in builders.get((wanted, ""), []) + (
-            [] if hidden else builders.get((wanted, trees[0].label), [])
-        ):
+        if not hidden:
+            yield from self._values(wanted, trees[0])
+        for index in self.grammar.builders.get((wanted, "" if hidden else trees[0].label), ()):
             symbol = self.grammar.symbols[index]
-            if symbol.hidden != hidden:
-                continue
-            if symbol.rule.anchor:
-                if places := self._places(symbol, trees[0]):
-                    yield Node(index, (), places)
-            elif (arguments := list(trees) if hidden else match(symbol.rule, trees[0])) is not None:
+            if (arguments := list(trees) if hidden else match(symbol.rule, trees[0])) is not None:
                 for shares in self._shares(symbol, arguments):
                     goals = zip(symbol.slots, shares, strict=True)
                     children = tuple(self._solve((slot, share, len(share) > 1)) for slot, share in goals)
@@ -86,15 +80,19 @@ class Constraint:
         named = [at for at, found in starts.items() if found and min(found) <= deadline]
         return named[:_FREE_ORDER] + [at for at, found in starts.items() if not found][:_FREE_ORDER]
 
-    def _places(self, symbol: Symbol, tree: Tree) -> list[tuple[int, int, int]]:
-        group, value = symbol.rule.anchor, self.canonical(tree)
-        if group in self.lexicon.copies:
-            return [
-                (start, end, NO_MENTION)
-                for start, end in ([] if tree.children else occurrences(self.reading.sentence, tree.label))
-                if self.canonical(self.lexicon.copy(self.reading.sentence, group, start, end)) == value
-            ]
-        found = ((number, self.reading.mentions[number]) for number in self.mentions.get(value, ()))
-        return [
-            (m.start, m.end, number) for number, m in found if (m.group, m.reading) == (group, symbol.reading)
-        ]
+    def _values(self, wanted: str, tree: Tree) -> list[Node]:
+        """Return the anchored symbols that can take the tree from the sentence, each with its places."""
+        value, sentence = self.canonical(tree), self.reading.sentence
+        places: dict[int, list[tuple[int, int, int]]] = {}
+        for number in self.mentions.get(value, ()):
+            start, end, group, _, reading = self.reading.mentions[number]
+            if (symbol := self.grammar.values.get((wanted, group, reading))) is not None:
+                places.setdefault(symbol, []).append((start, end, number))
+        for group in () if tree.children else self.lexicon.copies:
+            if (symbol := self.grammar.values.get((wanted, group, 0))) is not None:
+                places[symbol] = [
+                    (start, end, NO_MENTION)
+                    for start, end in occurrences(sentence, tree.label)
+                    if self.canonical(self.lexicon.copy(sentence, group, start, end)) == value
+                ]
+        return [Node(symbol, (), found) for symbol, found in sorted(places.items()) if found]

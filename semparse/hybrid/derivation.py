@@ -1,29 +1,24 @@
 """One hybrid tree: its meaning, its features and its picture."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from semparse.hybrid.arguments import Arguments
 from semparse.hybrid.features import Features, Rows
+from semparse.hybrid.grammar import Symbol
 from semparse.hybrid.lexicon import Lexicon, Reading
 from semparse.hybrid.rules import fill
 from semparse.hybrid.templates import TOKEN_SITES
 from semparse.meaning.tree import Tree
 from semparse.scoring.forest import Step
 
-
-class Node(NamedTuple):
-    symbol: int
-    start: int
-    end: int
-    pattern: int
-    children: list["Node"]
+Node = tuple[int, int, int, int]
+"""Symbol, start, end, pattern."""
 
 
 @dataclass
@@ -43,22 +38,37 @@ class Source:
         """For each of TOKEN_SITES, each token's rows."""
         length = len(self.reading.words)
         return [
-            self.batch_rows[site][:length, self.sentence].tolist()
+            [list(filter(None, rows)) for rows in self.batch_rows[site][:length, self.sentence].tolist()]
             if site in self.batch_rows
             else [[]] * length
             for site in TOKEN_SITES
         ]
 
     def rows(self, site: str, *observation: int) -> list[int]:
-        return list(self.batch_rows[site][observation].tolist()) if site in self.batch_rows else []
+        rows: list[int] = self.batch_rows[site][observation].tolist() if site in self.batch_rows else []
+        return rows
+
+    def mention(self, symbol: Symbol, start: int, end: int) -> int | None:
+        """Return the number of the mention that an anchored symbol stands for. Copied text has none."""
+        wanted = (start, end, symbol.rule.anchor, symbol.reading)
+        for number, (first, last, group, _, reading) in enumerate(self.reading.mentions):
+            if (first, last, group, reading) == wanted:
+                return number
+        return None
+
+    def value(self, symbol: Symbol, start: int, end: int) -> Tree:
+        if (mention := self.mention(symbol, start, end)) is not None:
+            return self.reading.mentions[mention].constant
+        return self.lexicon.copy(self.reading.sentence, symbol.rule.anchor, start, end)
 
 
 class HybridTree:
-    def __init__(self, source: Source, nodes: Iterator[tuple[int, int, int, int]], score: float) -> None:
-        self.source, self.score = source, score
+    """Its nodes are in pre-order, so a pass from the last finds each node's children on top of a stack."""
+
+    def __init__(self, source: Source, nodes: Sequence[Node], score: float) -> None:
+        self.source, self.nodes, self.score = source, nodes, score
         self.symbols = source.features.grammar.symbols
-        self.root = self._read(nodes)
-        (marked,) = self._build(self.root)
+        marked = self._build()
         self.well_formed = source.arguments.well_formed(marked)
         self.meaning = source.arguments.unmark(marked)
 
@@ -67,75 +77,61 @@ class HybridTree:
         word, span, anywhere, first, last = source.token_rows
         everywhere = list(chain(*anywhere))
         rows = source.rows("root", 0)
-        symbols, stack = [self.root.symbol] * len(rows), [self.root]
-        while stack:
-            symbol, start, end, pattern, children = node = stack.pop()
-            stack += children
+        symbols = [self.nodes[0][0]] * len(rows)
+        below: list[Node] = []
+        for node in reversed(self.nodes):
+            symbol, start, end, pattern = node
+            children = [below.pop() for _ in self.symbols[symbol].slots]
+            below.append(node)
             own = set(range(start, end))
-            for child in children:
-                own.difference_update(range(child.start, child.end))
+            for _, child_start, child_end, _ in children:
+                own.difference_update(range(child_start, child_end))
             rows += chain(
                 everywhere, first[start], last[end - 1], *span[start:end], *[word[token] for token in own]
             )
             rows += source.rows("pattern", pattern)
-            for position, child in enumerate(children):
-                rows += source.rows("child", position, child.symbol)
-                if child.start - 1 in own:
-                    rows += source.rows("before", child.start, sentence, child.symbol)
-                if child.end in own:
-                    rows += source.rows("after", child.end - 1, sentence, child.symbol)
-            if (mention := self._mention(node)) is not None:
+            for position, (child, child_start, child_end, _) in enumerate(children):
+                rows += source.rows("child", position, child)
+                if child_start - 1 in own:
+                    rows += source.rows("before", child_start, sentence, child)
+                if child_end in own:
+                    rows += source.rows("after", child_end - 1, sentence, child)
+            if not children and (mention := source.mention(self.symbols[symbol], start, end)) is not None:
                 rows += source.rows("mention", source.mentions_before + mention)
             symbols += [symbol] * (len(rows) - len(symbols))
         return source.features.indices(np.array(rows, np.int64), np.array(symbols, np.int64))
 
     def steps(self) -> Step:
-        (step,) = self._steps(self.root)
-        return step
+        below: list[list[Step]] = []
+        for index, start, end, _ in reversed(self.nodes):
+            symbol = self.symbols[index]
+            steps = sorted((step for _ in symbol.slots for step in below.pop()), key=lambda step: step.start)
+            if symbol.rule.anchor:
+                steps = [
+                    Step(
+                        self.source.lexicon.language.write(self.source.value(symbol, start, end)), start, end
+                    )
+                ]
+            elif not symbol.hidden:
+                steps = [Step(symbol.rule.predicate(), start, end, tuple(steps))]
+            below.append(steps)
+        return below[0][0]
 
-    def _read(self, nodes: Iterator[tuple[int, int, int, int]]) -> Node:
-        symbol, start, end, pattern = next(nodes)
-        return Node(symbol, start, end, pattern, [self._read(nodes) for _ in self.symbols[symbol].slots])
-
-    def _build(self, node: Node) -> list[Tree]:
-        """Return the node's meaning, or for a hidden symbol the arguments that it gathers."""
-        symbol = self.symbols[node.symbol]
-        rule = symbol.rule
-        if rule.anchor:
-            mention = self._mention(node)
-            if mention is not None:
-                return [self.source.reading.mentions[mention].constant]
-            return [self.source.lexicon.copy(self.source.reading.sentence, rule.anchor, node.start, node.end)]
-        arguments = [argument for child in node.children for argument in self._build(child)]
-        if len(arguments) > 2 and not rule.variadic:
-            arguments = [
-                argument for _, argument in sorted(zip(sum(symbol.fills, ()), arguments, strict=True))
-            ]
-        if symbol.hidden:
-            return arguments
-        if rule.variadic:
-            label, children = rule.template
-            return [Tree(label, self.source.arguments[label].arrange(arguments, children[:-1]))]
-        return [fill(rule.template, iter(arguments))]
-
-    def _mention(self, node: Node) -> int | None:
-        symbol = self.symbols[node.symbol]
-        if symbol.rule.anchor:
-            wanted = (node.start, node.end, symbol.rule.anchor, symbol.reading)
-            for number, (start, end, group, _, reading) in enumerate(self.source.reading.mentions):
-                if (start, end, group, reading) == wanted:
-                    return number
-        return None
-
-    def _steps(self, node: Node) -> tuple[Step, ...]:
-        symbol = self.symbols[node.symbol]
-        below = tuple(
-            step
-            for child in sorted(node.children, key=lambda child: child.start)
-            for step in self._steps(child)
-        )
-        if symbol.hidden:
-            return below
-        if symbol.rule.anchor:
-            return (Step(self.source.lexicon.language.write(self._build(node)[0]), node.start, node.end),)
-        return (Step(symbol.rule.predicate(), node.start, node.end, below),)
+    def _build(self) -> Tree:
+        below: list[list[Tree]] = []  # a node's meaning, or for a hidden symbol the arguments that it gathers
+        for index, start, end, _ in reversed(self.nodes):
+            symbol, trees = self.symbols[index], []
+            rule = symbol.rule
+            for _ in symbol.slots:
+                trees += below.pop()
+            if len(trees) > 2 and not rule.variadic:
+                trees = [tree for _, tree in sorted(zip(sum(symbol.fills, ()), trees, strict=True))]
+            if rule.anchor:
+                trees = [self.source.value(symbol, start, end)]
+            elif rule.variadic and not symbol.hidden:
+                label, children = rule.template
+                trees = [Tree(label, self.source.arguments[label].arrange(trees, children[:-1]))]
+            elif not symbol.hidden:
+                trees = [fill(rule.template, iter(trees)) if trees else rule.template]
+            below.append(trees)
+        return below[0][0]

@@ -155,9 +155,8 @@ class Features:
                 by_site[site] = by_site[site] + self.head.dense(f"encoder_{site}", states.flatten(0, 1))
             by_part = torch.cat(list(by_site.values()))
         columns, offsets = self._all_parts if symbols is None else _bags(self.columns[symbols])
-        by_symbol = embedding_bag(
-            self.tensor(columns), by_part.T.contiguous(), self.tensor(offsets), mode="sum"
-        )
+        table = by_part.T.contiguous() if symbols is None else by_part.T  # a copy pays if all of it is read
+        by_symbol = embedding_bag(self.tensor(columns), table, self.tensor(offsets), mode="sum")
         return {
             site: scores.view(len(by_symbol), *shape)
             for site, scores, shape in zip(rows, by_symbol.split(counts, 1), shapes, strict=True)

@@ -34,10 +34,10 @@ class HybridForest:
         semiring = COMPILED_MAX if self.scores.features.head.device.type == "cpu" else MAX
         potentials = self._potentials  # with gradients, for `log_partition` shares them
         host = potentials.converted(to_host)
+        fragments = self.scores.features.grammar.fragments
         with torch.no_grad():
-            chart = fill(potentials if semiring.take is not to_host else host, semiring)
-            fragments = self.scores.features.grammar.fragments[self.candidates.symbols]
-            tables = Tables.of(host, chart, semiring, self.scores.lengths, fragments)
+            chart = fill(host if semiring.take is to_host else potentials, semiring)
+            tables = Tables.of(host, chart, semiring, self.scores.lengths, self.candidates.symbols, fragments)
         totals = chart.total.tolist()
         found: list[list[HybridTree]] = [[] for _ in self.sources]
         pending, asked = list(range(len(found))), k
@@ -73,12 +73,11 @@ class HybridForest:
         self, tables: Tables, totals: list[float], sentences: list[int], k: int
     ) -> dict[int, list[HybridTree]]:
         spans, regrets, nodes = search(tables, np.array(sentences), k)
-        symbols = self.candidates.symbols.T.tolist()
         trees: dict[int, list[HybridTree]] = {sentence: [] for sentence in sentences}
         for (sentence, first, stop), regret in zip(spans, regrets, strict=True):
-            symbol_of = symbols[sentence % len(symbols)]
-            tree = ((symbol_of[row], start, end, pattern) for row, start, end, pattern in nodes[first:stop])
-            trees[sentence].append(HybridTree(self.sources[sentence], tree, totals[sentence] - regret))
+            trees[sentence].append(
+                HybridTree(self.sources[sentence], nodes[first:stop], totals[sentence] - regret)
+            )
         return trees
 
     def _distinct(self, trees: list[HybridTree]) -> list[HybridTree]:

@@ -69,30 +69,21 @@ class Grammar:
         # A type that is only ever the root is a wrapper, which every meaning needs.
         self.selectable: Mask = plain & ~(self.is_root & ~np.isin(self.types, self.wanted_types))
 
-        identities: dict[object, int] = {}
-        fragments = []
-        for symbol in self.symbols:
-            rule = symbol.rule
-            shape = (
-                rule.template,
-                rule.anchor,
-                symbol.fills,
-                symbol.hidden,
-                len(symbol.slots),
-                symbol.reading,
-            )
-            number = identities.setdefault(shape, len(identities))
-            fragments.append(-1 - number if rule.anchor else number)
-        self.fragments = np.array(fragments)
+        self.fragments = _fragments(self.symbols)
 
         self.anchored: dict[tuple[str, int], list[int]] = {}
+        """The anchored symbols, by group and reading."""
+        self.values: dict[tuple[str, str, int], int] = {}
+        """The same, by type too."""
         self.builders: dict[tuple[str, str], list[int]] = {}
-        """The symbols of a type, by the label that they build. Hidden and anchored ones are under ""."""
+        """The other symbols, by type and the label that they build. Hidden ones are under ""."""
         for index, symbol in enumerate(self.symbols):
-            label = "" if symbol.hidden or symbol.rule.anchor else symbol.rule.template.label
-            self.builders.setdefault((symbol.type, label), []).append(index)
-            if symbol.rule.anchor:
-                self.anchored.setdefault((symbol.rule.anchor, symbol.reading), []).append(index)
+            if group := symbol.rule.anchor:
+                self.anchored.setdefault((group, symbol.reading), []).append(index)
+                self.values[symbol.type, group, symbol.reading] = index
+            else:
+                label = "" if symbol.hidden else symbol.rule.template.label
+                self.builders.setdefault((symbol.type, label), []).append(index)
 
     def productive(self, kept: Mask) -> Mask:
         """Of the kept symbols [symbols, batch], keep those whose slots can all be filled."""
@@ -118,6 +109,18 @@ def slot_layout(unary: int, binary: int) -> tuple[np.ndarray, np.ndarray]:
     """Return the symbol that owns each slot, and whether the slot is its first or its second."""
     owners = np.concatenate([np.arange(unary + binary), np.arange(unary, unary + binary)])
     return owners, np.repeat([0, 1], [unary + binary, binary])
+
+
+def _fragments(symbols: Sequence[Symbol]) -> NDArray[np.int64]:
+    """Number the symbols alike if they differ only in types. Anchored ones get negative numbers."""
+    numbers: dict[object, int] = {}
+    fragments = []
+    for rule, _, slots, fills, hidden, _, reading in symbols:
+        number = numbers.setdefault(
+            (rule.template, rule.anchor, fills, hidden, len(slots), reading), len(numbers)
+        )
+        fragments.append(-1 - number if rule.anchor else number)
+    return np.array(fragments)
 
 
 def _compile(rule: Rule, readings: Mapping[str, int]) -> Iterator[Symbol]:

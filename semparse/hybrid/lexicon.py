@@ -1,29 +1,18 @@
 """Where a sentence mentions values: listed names, numbers, and text to copy."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from semparse.data.spelling import NUMBER, Spelling, constant, occurrences
 from semparse.data.tokens import Sentence
-from semparse.data.training_set import Name
+from semparse.hybrid.names import Mention, Names
 from semparse.meaning.language import Language
-from semparse.meaning.notation import quote, unquote
 from semparse.meaning.tree import Tree
 
 UNKNOWN, NAME, NUMERAL = "<unknown>", "<name>", "<number>"
 FORGET_RARE = 0.5
 """How often training treats a word or name that it has once as unknown."""
-MAX_READINGS = 8
-"""The most constants of one group that a phrase can name."""
-
-
-class Mention(NamedTuple):
-    start: int
-    end: int
-    group: str
-    constant: Tree
-    reading: int = 0
 
 
 class Reading(NamedTuple):
@@ -42,6 +31,7 @@ class Reading(NamedTuple):
 @dataclass
 class Lexicon:
     language: Language
+    names: Names
     numbers: dict[str, Spelling] = field(default_factory=dict)
     """Groups that take any number."""
     copies: dict[str, Spelling] = field(default_factory=dict)
@@ -49,39 +39,15 @@ class Lexicon:
     vocabulary: set[str] = field(default_factory=set)
     doubtful: set[tuple[str, ...]] = field(default_factory=set)
     """Phrases that are listed as names but mostly used as plain words, such as `in` for Indiana."""
-    names: dict[tuple[str, ...], dict[str, list[Tree]]] = field(default_factory=dict)
-    readings: dict[str, int] = field(default_factory=dict)
-    """For each group of names, the most constants that one phrase has."""
     rare: set[str] = field(default_factory=set)
     """The words that training has once."""
     forgetting: dict[tuple[str, ...], float] = field(default_factory=dict)
     """How often training must copy each name, as if it were new."""
-    marks: dict[str, str] = field(default_factory=dict)
-    """The quotation mark, if any, that the training meanings put around each group's constants."""
-    _longest: dict[str, int] = field(default_factory=dict)
-
-    def add(self, names: Iterable[Name]) -> None:
-        for tokens, value, group in names:
-            if (mark := self.marks.get(group)) and not value.children:
-                value = Tree(quote(unquote(value.label), mark))
-            values = self.names.setdefault(tokens, {}).setdefault(group, [])
-            if value not in values and len(values) < MAX_READINGS:
-                values.append(value)
-            self.readings[group] = max(self.readings.get(group, 0), len(values))
-            self._longest[tokens[0]] = max(self._longest.get(tokens[0], 0), len(tokens))
-
-    def groups_by_constant(self) -> dict[Tree, dict[str, None]]:
-        groups: dict[Tree, dict[str, None]] = {}
-        for _, value, group in self._all_names():
-            groups.setdefault(self.language.canonical(value), {})[group] = None
-        return groups
 
     def mentions(self, sentence: Sentence) -> list[Mention]:
         tokens, found = sentence.tokens, []
         for start, token in enumerate(tokens):
-            for end in range(start + 1, min(len(tokens), start + self._longest.get(token, 0)) + 1):
-                for group, values in self.names.get(tokens[start:end], {}).items():
-                    found += [Mention(start, end, group, value, index) for index, value in enumerate(values)]
+            found += self.names.starting_at(tokens, start)
             if self.numbers and NUMBER.fullmatch(token):
                 for group, spelling in self.numbers.items():
                     found.append(Mention(start, start + 1, group, Tree(spelling.write(token))))
@@ -128,14 +94,6 @@ class Lexicon:
     def copy(self, sentence: Sentence, group: str, start: int, end: int) -> Tree:
         return constant(self.copies[group].write(sentence.typed(start, end)), self.language)
 
-    def _all_names(self) -> list[Name]:
-        return [
-            Name(tokens, value, group)
-            for tokens, groups in self.names.items()
-            for group, values in groups.items()
-            for value in values
-        ]
-
     def state(self) -> dict[str, Any]:
         return {
             "numbers": self.numbers,
@@ -144,8 +102,7 @@ class Lexicon:
             "doubtful": sorted(self.doubtful),
             "rare": sorted(self.rare),
             "forgetting": list(self.forgetting.items()),
-            "marks": self.marks,
-            "names": self._all_names(),
+            "names": self.names.state(),
         }
 
     @classmethod
@@ -154,10 +111,13 @@ class Lexicon:
             {group: Spelling(*fields) for group, fields in state[key].items()}
             for key in ("numbers", "copies")
         )
-        lexicon = cls(language, numbers, copies, set(state["vocabulary"]), set(map(tuple, state["doubtful"])))
-        lexicon.marks, lexicon.rare = state["marks"], set(state["rare"])
-        lexicon.forgetting = {tuple(phrase): share for phrase, share in state["forgetting"]}
-        lexicon.add(
-            Name(tuple(tokens), Tree.from_json(value), group) for tokens, value, group in state["names"]
+        return cls(
+            language,
+            Names.restore(state["names"], language),
+            numbers,
+            copies,
+            set(state["vocabulary"]),
+            set(map(tuple, state["doubtful"])),
+            set(state["rare"]),
+            {tuple(phrase): share for phrase, share in state["forgetting"]},
         )
-        return lexicon

@@ -86,11 +86,14 @@ class HybridModel:
 
     def forest(self, sentences: Sequence[Sentence], *, training: bool = False) -> Forest:
         whole = self._whole_forest(sentences, training)
-        selection = self.settings.selection
-        if not (selection.enabled and (selection.in_training or not training)):
+        if not self._prunes(training):
             return whole
-        keep = select(whole, 0.0 if training else selection.vote)
+        keep = select(whole, 0.0 if training else self.settings.selection.vote)
         return PrunedForest(whole, keep, None if training else self._whole_forest)
+
+    def _prunes(self, training: bool) -> bool:
+        selection = self.settings.selection
+        return bool(selection.enabled) and (selection.in_training or not training)
 
     def _whole_forest(self, sentences: Sequence[Sentence], training: bool = False) -> HybridForest:
         readings = [
@@ -114,6 +117,14 @@ class HybridModel:
         ]
         return HybridForest(sources, scores, whole_grammar(self.grammar, readings, self._pinned), training)
 
+    @property
+    def token_bytes(self) -> int:
+        """Measured, with room to spare: the head's output, the chart's tables, and any mixture features."""
+        symbols = len(self.grammar.symbols)
+        width = max(self.head.width, symbols)
+        chart = 64 * symbols * (10 + self.settings.wordless_rounds)
+        return 160 * width + chart + (64 * symbols * width if self.features.has_contexts else 0)
+
     def expand(self, batch: Sequence[Pair]) -> None:
         """The grammar is complete from the start."""
 
@@ -123,20 +134,21 @@ class HybridModel:
         groups = [group for group in groups if group not in self.lexicon.copies | self.lexicon.numbers]
         if not groups:
             raise ModelError("this model has no place for names: none of its training examples used one")
-        known = self.lexicon.groups_by_constant()
-        for name in names:
-            options = [
-                [group for group in groups if group.casefold() == name.type.casefold()],
-                [
-                    group
-                    for group in known.get(self.lexicon.language.canonical(name.constant), ())
-                    if group in groups
-                ],
-                [group for group in groups if name.type.casefold() in group.casefold()],
-                groups,
-            ]
-            self.lexicon.add(name._replace(type=group) for group in next(filter(None, options)))
-        self._compile(self.grammar.rules, self.grammar.roots, self.head)
+        kinds, known = {name.type.casefold() for name in names}, self.lexicon.names
+        same = {kind: tuple(group for group in groups if kind == group.casefold()) for kind in kinds}
+        alike = {kind: tuple(group for group in groups if kind in group.casefold()) for kind in kinds}
+        homes = [
+            same[kind.casefold()]
+            or tuple(filter(groups.__contains__, known.groups_of(constant)))
+            or alike[kind.casefold()]
+            or tuple(groups)
+            for _, constant, kind in names
+        ]
+        readings = dict(known.readings)
+        for (phrase, constant, _), home in zip(names, homes, strict=True):
+            known.add(phrase, constant, home)
+        if known.readings != readings:
+            self._compile(self.grammar.rules, self.grammar.roots, self.head)
 
     def obstacle(self, pair: Pair) -> str | None:
         with torch.no_grad():
@@ -172,7 +184,7 @@ class HybridModel:
         )
 
     def _compile(self, rules: Sequence[Rule], roots: Sequence[str], head: Head | None) -> None:
-        self.grammar = Grammar(rules, roots, self.lexicon.readings)
+        self.grammar = Grammar(rules, roots, self.lexicon.names.readings)
         self.features = Features(self.settings, self.grammar, head)
         self.head = self.features.head
         anchors = [symbol.rule.anchor for symbol in self.grammar.symbols]
@@ -182,11 +194,11 @@ class HybridModel:
     def _structure_scores(self, training: bool) -> StructureScores:
         """Score the grammar itself, or reuse the scores while the weights stand still."""
         if training or torch.is_grad_enabled():
-            return StructureScores(self.features, lasting=False)
+            return StructureScores(self.features, sparing=training and self._prunes(training))
         weight = self.head.bag.weight
         stamp = (weight.data_ptr(), weight._version, torch.is_inference_mode_enabled())
         if self._structure is None or self._structure[0] != stamp:
-            self._structure = (stamp, StructureScores(self.features, lasting=True))
+            self._structure = (stamp, StructureScores(self.features, sparing=False))
         return self._structure[1]
 
     def _wordless_rounds(self, pairs: Sequence[Pair]) -> int:

@@ -45,8 +45,10 @@ class Tables(NamedTuple):
     choices: NDArray[np.int64]  # empty if choice c is symbol c
     before: NDArray[np.float32]  # empty without contexts
     after: NDArray[np.float32]
+    symbols: NDArray[np.int64]
+    """[rows, batch?]: the grammar's number for the symbol in each row of the chart."""
     fragments: NDArray[np.int64]
-    """[symbols, batch?]: equal for symbols that build the same meaning; negative if the span decides it."""
+    """By that number: equal for symbols that build the same meaning; negative if the span decides it."""
 
     @classmethod
     def of(
@@ -55,6 +57,7 @@ class Tables(NamedTuple):
         chart: Chart,
         semiring: Semiring,
         lengths: NDArray[np.int64],
+        symbols: NDArray[np.int64],
         fragments: NDArray[np.int64],
     ) -> "Tables":
         """The potentials are already on the host."""
@@ -77,7 +80,8 @@ class Tables(NamedTuple):
             NO_CHOICES if potentials.choices is None else potentials.choices,
             _NO_CONTEXTS if potentials.before is None else potentials.before,
             _NO_CONTEXTS if potentials.after is None else potentials.after,
-            np.ascontiguousarray(fragments),
+            np.ascontiguousarray(symbols),
+            fragments,
         )
 
 
@@ -96,7 +100,7 @@ def search(tables: Tables, sentences: NDArray[np.int64], k: int) -> tuple[Any, A
             while stack:
                 _, _, item, pattern, left, right = derivations[stack.pop()]
                 if item[0] == _NODE:
-                    nodes.append((item[1], item[3], item[4], pattern))
+                    nodes.append((_symbol(tables, sentence, item), item[3], item[4], pattern))
                 for child in (right, left):
                     if child >= 0:
                         stack.append(child)
@@ -172,7 +176,7 @@ def _k_best(tables: Tables, sentence: int, k: int) -> tuple[Any, Any]:
 @njit(cache=True)
 def _meaning(tables: Tables, sentence: int, node: Item, left: int, right: int) -> int:
     """Hash what a node means, from its children's hashes."""
-    fragment = tables.fragments[node[1], sentence % tables.fragments.shape[1]]
+    fragment = tables.fragments[_symbol(tables, sentence, node)]
     mixed = 0
     for part in (fragment, node[3], node[4]) if fragment < 0 else (fragment, left, right):
         mixed = (mixed + part + 1) * 0x2545F4914F6CDD1D
@@ -279,6 +283,11 @@ def _hole(tables: Tables, sentence: int, item: Item, edges: list[Edge], record: 
                 edges, score, 0, (_NODE, symbol, rounds if symbol < tables.unary else 0, start, end), _NONE
             )
     return best
+
+
+@njit(cache=True, inline="always")
+def _symbol(tables: Tables, sentence: int, node: Item) -> int:
+    return int(tables.symbols[node[1], sentence % tables.symbols.shape[1]])
 
 
 @njit(cache=True, inline="always")

@@ -1,5 +1,6 @@
 """The two ways to sum over derivations: keep the best, or add their probabilities."""
 
+import math
 from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ ZERO = -1e30
 """The score of the impossible. It absorbs any real score exactly, and unlike -inf has no NaN gradients."""
 POSSIBLE = ZERO / 2
 """Every real score is above this."""
+_LOG2_E = math.log2(math.e)
 _MOST_TERMS = 1 << 26
 """A sum over children is taken in parts past this size, so that a large grammar fits in memory."""
 
@@ -49,11 +51,11 @@ def _log_slot_sums(edges: Tensor, choices: Tensor | None) -> SlotSums:
     if choices is not None or edges.shape[2:] != (1, 1):
         return partial(_term_by_term, LOG, edges, choices)
     # Shared edges make it a matrix product of probabilities; doubles give that a range of 700 nats.
-    matrix = edges.flatten(1).double().exp().T
+    matrix = _exp(edges.flatten(1).double()).T
 
     def multiply(children: Tensor) -> Tensor:
         shift = children.detach().amax(0)
-        total = matrix @ (children - shift).double().exp().flatten(1)
+        total = matrix @ _exp((children - shift).double()).flatten(1)
         scores = total.clamp_min(1e-300).log().to(children.dtype).masked_fill(total == 0, ZERO)
         return scores.view(len(matrix), *shift.shape) + shift
 
@@ -61,7 +63,15 @@ def _log_slot_sums(edges: Tensor, choices: Tensor | None) -> SlotSums:
 
 
 def _log_sum(scores: Tensor) -> Tensor:
-    return scores.squeeze(0) if len(scores) == 1 else scores.logsumexp(0)
+    if len(scores) == 1:
+        return scores.squeeze(0)
+    shift = scores.detach().amax(0)
+    return _exp(scores - shift).sum(0).log() + shift
+
+
+def _exp(scores: Tensor) -> Tensor:
+    # `exp`, and so `logsumexp`, is over ten times slower on a CPU where it underflows, as it does at ZERO.
+    return (scores * _LOG2_E).exp2()
 
 
 MAX: Semiring = Semiring(

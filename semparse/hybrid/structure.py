@@ -25,9 +25,9 @@ class Structure(NamedTuple):
 class StructureScores:
     """Valid while the weights stand still."""
 
-    def __init__(self, features: Features, lasting: bool) -> None:
-        """Unless they will last for many batches, only the pairs that are asked for get scored."""
-        self.features, self.lasting = features, lasting
+    def __init__(self, features: Features, sparing: bool) -> None:
+        """If `sparing`, score only the symbols that are asked for: less work, if they are few and used once."""
+        self.features, self.sparing = features, sparing
         self._whole: Structure | None = None
 
     def of(self, candidates: Candidates) -> Structure:
@@ -42,11 +42,11 @@ class StructureScores:
         owners, positions = slot_layout(candidates.unary, candidates.binary)
         positions = positions[:, None]
 
-        if self.lasting or self._whole or candidates.is_whole:
-            scores, rows = self._all_scores, symbols
-        else:
+        if self.sparing and not candidates.is_whole:
             used, rows = np.unique(symbols, return_inverse=True)
             scores, rows = self._scores(used), rows.reshape(symbols.shape)
+        else:
+            scores, rows = self._all_scores, symbols
 
         def masked(site: str, allowed: NDArray[np.bool_], *place: NDArray[np.int64]) -> Tensor:
             found = scores[site][tuple(map(tensor, place))] if site in scores else 0.0

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from semparse.errors import SettingsError
 from semparse.hybrid.grammar import Symbol
-from semparse.hybrid.lexicon import NUMERAL, Mention, Reading
+from semparse.hybrid.lexicon import NUMERAL, Reading
+from semparse.hybrid.names import Mention
 
 EDGE_OF_SENTENCE = "<edge>"
 PLAIN_MATCH = "plain"

@@ -37,5 +37,7 @@ class Weights:
         if self.steps:
             self.lag.view(shape).index_add_(0, indices, change, alpha=self.steps)
 
-    def averaged(self) -> Tensor:
-        return self.head.weight - self.lag / max(self.steps, 1)
+    def finish(self) -> None:
+        """Replace the weights by their average, in place: they may be most of the memory."""
+        self.head.weight.sub_(self.lag.div_(max(self.steps, 1)))
+        self.steps, self._lag = 0, self._lag.new_zeros(0, self.head.width)

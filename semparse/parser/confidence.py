@@ -26,10 +26,15 @@ def log_odds(model: Model, sentences: Sequence[Sentence], meanings: Sequence[Tre
     """Return each meaning's log-odds: all of its derivations against all others."""
     log_probabilities = np.empty(len(sentences))
     with torch.inference_mode():
-        for batch in batches([len(sentence.tokens) for sentence in sentences], model.head.device):
-            forest = model.forest([sentences[index] for index in batch])
+        for batch in batches(sentences, model):
+            together = [sentences[index] for index in batch]
+            forest, distinct = model.forest(together), list(dict.fromkeys(together))
             own = forest.constrained([meanings[index] for index in batch]).log_partition()
-            log_probabilities[batch] = (own - forest.log_partition()).nan_to_num(-math.inf).tolist()
+            # A sentence's alternatives share its partition.
+            totals = (forest if len(distinct) == len(together) else model.forest(distinct)).log_partition()
+            place = {sentence: index for index, sentence in enumerate(distinct)}
+            shares = own - totals[[place[sentence] for sentence in together]]
+            log_probabilities[batch] = shares.nan_to_num(-math.inf).tolist()
     clipped = log_probabilities.clip(-50, -_SURE)
     return np.asarray(clipped - np.log(-np.expm1(clipped)))
 

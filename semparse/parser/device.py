@@ -5,10 +5,13 @@ from contextlib import contextmanager
 
 import torch
 
+from semparse.data.tokens import Sentence
 from semparse.errors import SettingsError
+from semparse.scoring.forest import Model
 
-_CPU_TOKENS = 512
-_GPU_BYTES_PER_TOKEN = 1 << 21
+_CPU_TOKENS, _CPU_BYTES = 1 << 10, 1 << 28
+_GPU_TOKENS = 1 << 16
+_TYPICAL_LENGTH = 12
 
 
 def resolve_device(name: str) -> torch.device:
@@ -31,15 +34,17 @@ def one_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def batches(lengths: Sequence[int], device: torch.device) -> Iterator[list[int]]:
-    """Group sentences of similar length: few enough to fit a CPU's cache, or a share of a GPU's memory."""
-    tokens = _CPU_TOKENS
+def batches(sentences: Sequence[Sentence], model: Model) -> Iterator[list[int]]:
+    """Group sentences of similar length: few enough for a CPU's cache, or for half of a GPU's free memory."""
+    most, memory, device = _CPU_TOKENS, _CPU_BYTES, model.head.device
     if device.type == "cuda":
-        tokens = torch.cuda.mem_get_info(device)[0] // _GPU_BYTES_PER_TOKEN
+        cached = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+        most, memory = _GPU_TOKENS, (torch.cuda.mem_get_info(device)[0] + cached) // 2
+    most = min(most, memory // model.token_bytes)
     batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        # Past a dozen tokens, the number of spans is what counts.
-        if batch and (len(batch) + 1) * lengths[index] * max(1, lengths[index] / 12) > tokens:
+    for length, index in sorted((len(sentence.tokens), index) for index, sentence in enumerate(sentences)):
+        # In a longer sentence, the number of spans is what counts.
+        if batch and (len(batch) + 1) * length * max(1, length / _TYPICAL_LENGTH) > most:
             yield batch
             batch = []
         batch.append(index)

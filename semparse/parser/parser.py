@@ -78,7 +78,7 @@ class Parser:
             except SentenceError as error:
                 results.append(error)
         with one_thread(), torch.inference_mode():
-            for batch in batches([len(sentence.tokens) for _, sentence in accepted], self.model.head.device):
+            for batch in batches([sentence for _, sentence in accepted], self.model):
                 places, together = zip(*(accepted[index] for index in batch), strict=True)
                 forest = self.model.forest(together)
                 best = self.reranker.best(forest, together, k) if self.reranker else forest.best(k)

@@ -72,9 +72,7 @@ def pack(name: str, table: Tensor) -> dict[str, Tensor]:
     }
 
 
-def unpack(name: str, tensors: dict[str, Tensor], table: Tensor) -> None:
-    values = np.zeros(table.numel(), np.float32)
-    values[np.unpackbits(tensors[f"{name}.present"].numpy(), count=len(values)).view(bool)] = tensors[
-        name
-    ].numpy()
-    table.copy_(torch.from_numpy(values).view(table.shape))
+def unpack(name: str, tensors: dict[str, Tensor], zeros: Tensor) -> None:
+    present = np.unpackbits(tensors[f"{name}.present"].numpy(), count=zeros.numel()).view(bool)
+    places = torch.from_numpy(np.flatnonzero(present)).to(zeros.device)
+    zeros.view(-1).index_copy_(0, places, tensors[name].to(zeros.device))

@@ -59,7 +59,7 @@ def train(
         state.model.head.weight.mul_(scale)
         seconds = time.perf_counter() - started
         reranker = _reranker(data, settings, watch, _vote_weight(settings) / scale)
-        underivable = _underivable(state.model, data) if state.history[-1].skipped else {}
+        underivable = _underivable(state.model, data)
     functions = functions_of(pair.meaning for pair in data.pairs)
     parser = Parser(
         settings.model.name,
@@ -86,7 +86,7 @@ def _learn(data: TrainingSet, settings: TrainSettings, watch: Watch, stage: str)
             if folder:
                 state.save(data, settings, folder)
             watch.on_epoch(epoch)
-    state.model.head.weight.copy_(state.weights.averaged())
+    state.weights.finish()
     return state
 
 
@@ -123,7 +123,7 @@ def _calibrate(data: TrainingSet, settings: TrainSettings, watch: Watch) -> tupl
 
     parsed, right = [], []
     with torch.no_grad():
-        for batch in batches([len(pair.sentence.tokens) for pair in held_out], model.head.device):
+        for batch in batches([pair.sentence for pair in held_out], model):
             pairs = [held_out[index] for index in batch]
             for pair, found in zip(
                 pairs, model.forest([pair.sentence for pair in pairs]).best(1), strict=True
@@ -138,17 +138,21 @@ def _calibrate(data: TrainingSet, settings: TrainSettings, watch: Watch) -> tupl
 
     fits, weights = [], model.head.weight.clone()
     for scale in _MARGIN_SCALES if settings.learner.name == "mira" else [1.0]:
-        model.head.weight.copy_(weights * scale)
+        torch.mul(weights, scale, out=model.head.weight)
         calibration, loss = Calibration.fit(log_odds(model, *zip(*parsed, strict=True)), np.array(right))
         fits.append((loss, scale, calibration))
     return min(fits, key=lambda fit: fit[0])[1:]
 
 
 def _underivable(model: Model, data: TrainingSet) -> dict[int, str]:
-    suspects = []
+    suspects, canonical = [], data.language.canonical
     with torch.no_grad():
-        for batch in batches([len(pair.sentence.tokens) for pair in data.pairs], model.head.device):
+        for batch in batches([pair.sentence for pair in data.pairs], model):
             sentences, meanings = zip(*(data.pairs[index] for index in batch), strict=True)
             found = model.forest(sentences).constrained(meanings).best(1)
-            suspects += [index for index, gold in zip(batch, found, strict=True) if not gold]
+            suspects += [
+                index
+                for index, meaning, gold in zip(batch, meanings, found, strict=True)
+                if not gold or canonical(gold[0].meaning) != canonical(meaning)
+            ]
     return {index: reason for index in sorted(suspects) if (reason := model.obstacle(data.pairs[index]))}

@@ -53,6 +53,10 @@ class Model(Protocol):
 
     head: Head
 
+    @property
+    def token_bytes(self) -> int:
+        """A bound on the memory that a forest takes for each token of a 12-token sentence."""
+
     def forest(self, sentences: Sequence[Sentence], *, training: bool = False) -> Forest:
         """Outside training a model may prune more, or retry a sentence that has no parse."""
 

@@ -5,7 +5,11 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor, nn
 
+from semparse.errors import ModelError
 from semparse.scoring.encoder import Encoder
+
+MAX_WEIGHTS = 2_000_000_000
+"""Training takes 8 bytes for each."""
 
 
 class Head(nn.Module):
@@ -53,8 +57,13 @@ class Head(nn.Module):
     def grow(self, names: Sequence[str], initial: Tensor | None = None) -> None:
         """Add a row for each name, at zero or at `initial` [names, width]. The names must be new."""
         start, end = len(self.names), len(self.names) + len(names)
+        if end * self.width > MAX_WEIGHTS:
+            raise ModelError(
+                f"the model needs {end:,} features times {self.width:,} columns of weights, and the limit is "
+                f"{MAX_WEIGHTS:,} weights: list fewer model.features or model.parts, or use model=fubl"
+            )
         if end > len(self.bag.weight):
-            spare = max(end, 2 * start) - start  # doubling keeps row-by-row growth linear
+            spare = max(len(names), start // 8)  # growing by a share keeps row-by-row growth linear
             with torch.inference_mode(False):
                 self.bag.weight = nn.Parameter(nn.functional.pad(self.weight, (0, 0, 0, spare)))
                 self._templates = nn.functional.pad(self._templates[:start], (0, spare))

@@ -9,7 +9,6 @@ from scipy.special import logsumexp
 
 from semparse.data.spelling import Spelling
 from semparse.data.tokens import Tokenizer
-from semparse.data.training_set import Name
 from semparse.hybrid.arguments import ArgumentList, Arguments
 from semparse.hybrid.candidates import subset
 from semparse.hybrid.chart import PATTERNS
@@ -17,6 +16,7 @@ from semparse.hybrid.derivation import HybridTree
 from semparse.hybrid.forest import HybridForest
 from semparse.hybrid.lexicon import Lexicon
 from semparse.hybrid.model import HybridModel
+from semparse.hybrid.names import Names
 from semparse.hybrid.rules import Rule
 from semparse.hybrid.semiring import MAX
 from semparse.hybrid.settings import HybridSettings
@@ -50,14 +50,10 @@ def random_model(seed, weights, device):
         rule("f", 1),
         *extras,
     ]
-    lexicon = Lexicon(LANGUAGE, copies={"text": Spelling("'")}, vocabulary=set("pqr"))
-    lexicon.add(
-        [
-            Name(("p",), Tree("x"), "name"),
-            Name(("p",), Tree("y"), "name"),
-            Name(("q", "r"), Tree("z"), "name"),
-        ]
-    )
+    names = Names(LANGUAGE)
+    for phrase, constant in [("p", "x"), ("p", "y"), ("qr", "z")]:
+        names.add(tuple(phrase), Tree(constant), ("name",))
+    lexicon = Lexicon(LANGUAGE, names, copies={"text": Spelling("'")}, vocabulary=set("pqr"))
     features = [name for name in TEMPLATES if seed % 2 or name not in ("word+child", "child+word")]
     settings = HybridSettings(
         features=features, wordless_rounds=0 if seed % 5 in (0, 3) and seed % 3 else 1 + (seed % 5 == 4)
@@ -84,7 +80,7 @@ def enumerate_scores(model, source, allowed=None):
         model.grammar, source.reading, model.lexicon.copies, model.settings.wordless_rounds
     ):
         if allowed is None or all(allowed[node[0]] for node in nodes):
-            tree = HybridTree(source, iter(nodes), 0.0)
+            tree = HybridTree(source, nodes, 0.0)
             scores.setdefault(LANGUAGE.canonical(tree.meaning), []).append(weights[tree.features()].sum())
     return scores
 

@@ -224,3 +224,20 @@ def test_a_large_grammar_is_pruned_by_default():
     forest = parser.model.forest([parser.tokenizer.sentence("bat cet this")])
     assert forest.keep.sum() < len(forest.keep) / 2
     assert meanings(parser, "bat bet this") == ["ba(be(it))"]
+
+
+def test_an_example_that_would_be_written_in_another_order_is_reported():
+    items = {"tea": "drink", "jam": "spread", "rice": "grain", "salt": "spice"}
+
+    def example(said, written):
+        return " ".join(said), f"buy([{', '.join(f'{items[item]}({item})' for item in written)}])"
+
+    pairs = [example(said, sorted(said)) for size in (2, 3) for said in permutations(items, size)]
+    with pytest.warns(UserWarning, match=r"1 of 37 training examples(.|\n)*another order(.|\n)*example 37"):
+        train([*pairs, example(["rice", "tea"], ["tea", "rice"])])
+
+
+def test_a_head_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("semparse.scoring.head.MAX_WEIGHTS", 100)
+    with pytest.raises(semparse.ModelError, match="the limit is 100 weights"):
+        train([(f"show {city}", f"show('{city}')") for city in CITIES])

@@ -88,4 +88,5 @@ def test_the_lazy_average_is_the_mean_while_the_head_grows():
         )
         weights.steps += 1
         history.append([*head.weight.view(-1).tolist(), *range(step + 1, 6)])
-    assert weights.averaged().view(-1).tolist() == pytest.approx(np.mean(history, 0), abs=1e-5)
+    weights.finish()
+    assert head.weight.view(-1).tolist() == pytest.approx(np.mean(history, 0), abs=1e-5)

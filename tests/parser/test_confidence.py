@@ -34,3 +34,11 @@ def test_an_ensemble_votes_and_survives_saving(tmp_path):
 
     parser.reranker.explains = {"size": {"count": 1000.0}}
     assert "count" in parser.parse(text).meaning
+
+
+@pytest.mark.parametrize("model", ["hybrid", "fubl"])
+def test_a_parse_is_as_confident_alone_as_among_alternatives(model):
+    parser = semparse.train(TRAIN, ENTITIES, model=model, settings={"calibration_share": 0})
+    texts = [text for text, _ in HELD_OUT] * 2
+    together = [found[0].confidence for found in parser.nbest_many(texts, 3)]
+    assert together == pytest.approx([parser.parse(text).confidence for text in texts], abs=1e-3)

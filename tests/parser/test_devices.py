@@ -1,9 +1,13 @@
+import weakref
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import semparse
+from semparse.data.tokens import Tokenizer
 from semparse.hybrid.semiring import LOG, MAX
 from semparse.parser.device import batches
 from semparse.parser.registry import LEARNERS, MODELS
@@ -58,11 +62,56 @@ def test_a_device_that_is_not_there_is_named(device):
 
 
 def test_batches_hold_every_sentence_once_and_shrink_with_length():
-    lengths = [5, 100, 8] * 100
-    groups = list(batches(lengths, torch.device("cpu")))
+    parser = trained("cpu")
+    sentences = [parser.tokenizer.sentence("a " * length) for length in [5, 100, 8] * 100]
+    groups = list(batches(sentences, parser.model))
     assert sorted(index for group in groups for index in group) == list(range(300))
     assert len(groups[0]) > 50
     assert len(groups[-1]) == 1
+
+
+def test_batches_fit_the_free_memory_of_a_gpu(monkeypatch):
+    model = SimpleNamespace(head=SimpleNamespace(device=torch.device("cuda")), token_bytes=1000)
+    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda device: (150_000, 10**9))
+    monkeypatch.setattr(torch.cuda, "memory_reserved", lambda device: 80_000)
+    monkeypatch.setattr(torch.cuda, "memory_allocated", lambda device: 30_000)
+    sentences = [Tokenizer().sentence("a " * 10)] * 25
+    assert list(map(len, batches(sentences, model))) == [10, 10, 5]
+
+
+class PeakMemory(TorchDispatchMode):
+    """The most bytes that the tensors made inside it hold at once."""
+
+    def __init__(self):
+        super().__init__()
+        self.live, self.peak = {}, 0
+
+    def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+        result = operation(*args, **kwargs or {})
+        given = {each.untyped_storage().data_ptr() for each in args if isinstance(each, torch.Tensor)}
+        for tensor in result if isinstance(result, tuple | list) else [result]:
+            storage = tensor.untyped_storage() if isinstance(tensor, torch.Tensor) else None
+            if storage is not None and storage.data_ptr() not in given:
+                self.live[storage.data_ptr()] = storage.nbytes()
+                weakref.finalize(storage, self.live.pop, storage.data_ptr(), None)
+        self.peak = max(self.peak, sum(self.live.values()))
+        return result
+
+
+@pytest.mark.parametrize("length", [4, 12, 40])
+@pytest.mark.parametrize(
+    "changes", [{}, {"model.wordless_rounds": 8}, {"model.features": ["word", "word+child", "child+word"]}]
+)
+def test_a_forest_takes_no_more_memory_than_its_model_says(monkeypatch, changes, length):
+    parser = trained("cpu", **changes, **{"calibration_share": 0, "learner.epochs": 1})
+    monkeypatch.setattr("semparse.hybrid.forest.COMPILED_MAX", MAX)
+    sentences = [parser.tokenizer.sentence("a " * length)] * 16
+    with torch.no_grad(), PeakMemory() as memory:
+        forest = parser.model.forest(sentences)
+        forest.best(1)
+        forest.log_partition()
+    allowed = len(sentences) * length * max(1, length / 12) * parser.model.token_bytes
+    assert allowed / 20 < memory.peak < allowed
 
 
 @pytest.mark.parametrize("features", [["word", "child", "name"], ["word", "word+child", "child+word"]])

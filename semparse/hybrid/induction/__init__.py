@@ -11,6 +11,7 @@ from semparse.hybrid.induction.fragments import induce_rules, typed_rules
 from semparse.hybrid.induction.values import induce_values
 from semparse.hybrid.induction.variadic import induce_arguments
 from semparse.hybrid.lexicon import Lexicon
+from semparse.hybrid.names import Names
 from semparse.hybrid.rules import Rule
 
 
@@ -22,8 +23,9 @@ class Induced(NamedTuple):
 
 
 def induce(data: TrainingSet, unseen: bool = False) -> Induced:
-    listed = Lexicon(data.language)
-    listed.add(data.names)
+    listed = Lexicon(data.language, Names(data.language))
+    for phrase, constant, kind in data.names:
+        listed.names.add(phrase, constant, (kind,))
     if data.productions:
         induced = Induced(*typed_rules(data, listed), Arguments(), listed)
         induced.rules.extend(unseen_rules(induced.rules) if unseen else ())

@@ -10,6 +10,7 @@ from semparse.data.training_set import Name, Pair
 from semparse.hybrid.arguments import Arguments
 from semparse.hybrid.induction.slots import Partition, places_in
 from semparse.hybrid.lexicon import Lexicon
+from semparse.hybrid.names import Names
 from semparse.meaning.notation import quote_mark
 from semparse.meaning.tree import Tree
 
@@ -45,7 +46,7 @@ class _Use(NamedTuple):
 def induce_values(
     pairs: Sequence[Pair], names: Sequence[Name], arguments: Arguments, listed: Lexicon
 ) -> Values:
-    lexicon = Lexicon(listed.language)
+    lexicon = Lexicon(listed.language, Names(listed.language))
     groups: dict[str, list[str]] = defaultdict(list)
     named: dict[str, list[_Use]] = {}
     copyable: dict[str, list[_Use]] = {}
@@ -164,27 +165,24 @@ def _add_names(
         own = types[0] if types else shared.find(slot)
         groups[slot] += types or [own]
         for group in groups[slot]:
-            lexicon.marks.setdefault(
+            lexicon.names.marks.setdefault(
                 group,
                 Counter(quote_mark(use.value.label) for use in uses).most_common(1)[0][0] if uses else "",
             )
         by_count = Counter((use.phrase, use.value) for use in uses if use.phrase and not use.types)
-        lexicon.add(Name(phrase, value, own) for (phrase, value), _ in by_count.most_common())
+        for (phrase, value), _ in by_count.most_common():
+            lexicon.names.add(phrase, value, (own,))
         for use in uses:
             seen_in[lexicon.language.canonical(use.value)][own] = None
             if "" in use.types:
                 untyped_groups[own] = None
 
     fallback = list(untyped_groups) or [
-        group for group in lexicon.marks if group not in lexicon.copies | lexicon.numbers
+        group for group in lexicon.names.marks if group not in lexicon.copies | lexicon.numbers
     ]
-    lexicon.add(
-        name._replace(type=group)
-        for name in names
-        for group in (
-            [name.type] if name.type else seen_in.get(lexicon.language.canonical(name.constant), fallback)
-        )
-    )
+    for phrase, constant, kind in names:
+        homes = [kind] if kind else seen_in.get(lexicon.language.canonical(constant), fallback)
+        lexicon.names.add(phrase, constant, tuple(homes))
 
 
 def _cover(uses: list[_Use]) -> list[str]:

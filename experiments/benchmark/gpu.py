@@ -9,7 +9,7 @@ import torch
 import semparse
 from experiments.benchmark.geoquery import geo880, trained
 from experiments.benchmark.measure import Row, fastest
-from semparse.hybrid.semiring import LOG, MAX
+from semparse.hybrid.chart.semiring import LOG, MAX
 from semparse.parser.device import batches
 
 _SENTENCES = 28_000

@@ -8,12 +8,12 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from semparse.hybrid.arguments import Arguments
-from semparse.hybrid.features import Features, Rows
-from semparse.hybrid.grammar import Symbol
-from semparse.hybrid.lexicon import Lexicon, Reading
-from semparse.hybrid.rules import fill
-from semparse.hybrid.templates import TOKEN_SITES
+from semparse.hybrid.features.scorer import Features, Rows
+from semparse.hybrid.features.templates import TOKEN_SITES
+from semparse.hybrid.grammar.arguments import Arguments
+from semparse.hybrid.grammar.lexicon import Lexicon, Reading
+from semparse.hybrid.grammar.rules import fill
+from semparse.hybrid.grammar.symbols import Symbol
 from semparse.meaning.tree import Tree
 from semparse.scoring.forest import Step
 

@@ -8,14 +8,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from semparse.hybrid.candidates import Candidates, of_meanings
-from semparse.hybrid.chart import Chart, Potentials, fill
-from semparse.hybrid.compiled_max import COMPILED_MAX, to_host
-from semparse.hybrid.constraint import Constraint
+from semparse.hybrid.chart.candidates import Candidates, of_meanings
+from semparse.hybrid.chart.compiled_max import COMPILED_MAX, to_host
+from semparse.hybrid.chart.constraint import Constraint
+from semparse.hybrid.chart.inside import Chart, Potentials, fill
+from semparse.hybrid.chart.potentials import BatchScores
+from semparse.hybrid.chart.search import search
+from semparse.hybrid.chart.semiring import LOG, MAX, POSSIBLE, Semiring
+from semparse.hybrid.chart.tables import Tables
 from semparse.hybrid.derivation import HybridTree, Source
-from semparse.hybrid.potentials import BatchScores
-from semparse.hybrid.search import Tables, search
-from semparse.hybrid.semiring import LOG, MAX, POSSIBLE, Semiring
 from semparse.meaning.tree import Tree
 
 _MAX_EXTRA_DERIVATIONS = 256

@@ -11,21 +11,22 @@ import torch
 from semparse.data.tokens import Sentence, Tokenizer
 from semparse.data.training_set import Name, Pair, TrainingSet
 from semparse.errors import ModelError
-from semparse.hybrid.arguments import Arguments
-from semparse.hybrid.candidates import Derivations, whole_grammar
-from semparse.hybrid.constraint import Constraint
+from semparse.hybrid.chart.candidates import Derivations, whole_grammar
+from semparse.hybrid.chart.constraint import Constraint
+from semparse.hybrid.chart.potentials import BatchScores
+from semparse.hybrid.chart.structure import StructureScores
 from semparse.hybrid.derivation import Source
-from semparse.hybrid.features import Features
+from semparse.hybrid.features.scorer import Features
+from semparse.hybrid.features.start import start_weights
 from semparse.hybrid.forest import HybridForest
-from semparse.hybrid.grammar import Grammar
+from semparse.hybrid.grammar.arguments import Arguments
+from semparse.hybrid.grammar.lexicon import Lexicon, Reading
+from semparse.hybrid.grammar.rules import Rule
+from semparse.hybrid.grammar.symbols import Grammar
 from semparse.hybrid.induction import induce
-from semparse.hybrid.lexicon import Lexicon, Reading
-from semparse.hybrid.potentials import BatchScores
-from semparse.hybrid.rules import Rule
-from semparse.hybrid.selection import PrunedForest, learn_relevance, select
+from semparse.hybrid.selection.pruning import PrunedForest, select
+from semparse.hybrid.selection.relevance import learn_relevance
 from semparse.hybrid.settings import HybridSettings
-from semparse.hybrid.start import start_weights
-from semparse.hybrid.structure import StructureScores
 from semparse.meaning.language import Language
 from semparse.meaning.tree import Tree
 from semparse.scoring.forest import Forest

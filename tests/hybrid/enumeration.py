@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import combinations, pairwise, product
 
-from semparse.hybrid.chart import PATTERNS
+from semparse.hybrid.grammar.patterns import PATTERNS
 
 
 def hybrid_trees(grammar, reading, copies, rounds):

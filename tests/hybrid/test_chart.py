@@ -9,18 +9,18 @@ from scipy.special import logsumexp
 
 from semparse.data.spelling import Spelling
 from semparse.data.tokens import Tokenizer
-from semparse.hybrid.arguments import ArgumentList, Arguments
-from semparse.hybrid.candidates import subset
-from semparse.hybrid.chart import PATTERNS
+from semparse.hybrid.chart.candidates import subset
+from semparse.hybrid.chart.semiring import MAX
 from semparse.hybrid.derivation import HybridTree
+from semparse.hybrid.features.templates import TEMPLATES
 from semparse.hybrid.forest import HybridForest
-from semparse.hybrid.lexicon import Lexicon
+from semparse.hybrid.grammar.arguments import ArgumentList, Arguments
+from semparse.hybrid.grammar.lexicon import Lexicon
+from semparse.hybrid.grammar.names import Names
+from semparse.hybrid.grammar.patterns import PATTERNS
+from semparse.hybrid.grammar.rules import Rule
 from semparse.hybrid.model import HybridModel
-from semparse.hybrid.names import Names
-from semparse.hybrid.rules import Rule
-from semparse.hybrid.semiring import MAX
 from semparse.hybrid.settings import HybridSettings
-from semparse.hybrid.templates import TEMPLATES
 from semparse.meaning.language import Language
 from semparse.meaning.tree import HOLE, Tree
 from tests.hybrid.enumeration import hybrid_trees
@@ -139,7 +139,7 @@ def test_k_above_the_number_of_meanings_gives_them_all(weights):
 @pytest.mark.parametrize("seed", range(5))
 def test_the_gpus_operations_equal_enumeration_too(monkeypatch, seed, most_terms):
     monkeypatch.setattr("semparse.hybrid.forest.COMPILED_MAX", MAX)
-    monkeypatch.setattr("semparse.hybrid.semiring._MOST_TERMS", most_terms)
+    monkeypatch.setattr("semparse.hybrid.chart.semiring._MOST_TERMS", most_terms)
     test_free_pruned_and_gold_charts_equal_enumeration(seed, "random", "cpu")
 
 

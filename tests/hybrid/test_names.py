@@ -1,6 +1,6 @@
 import json
 
-from semparse.hybrid.names import MAX_READINGS, Mention, Names
+from semparse.hybrid.grammar.names import MAX_READINGS, Mention, Names
 from semparse.meaning.language import Language
 from semparse.meaning.tree import Tree
 

@@ -8,7 +8,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 import semparse
 from semparse.data.tokens import Tokenizer
-from semparse.hybrid.semiring import LOG, MAX
+from semparse.hybrid.chart.semiring import LOG, MAX
 from semparse.parser.device import batches
 from semparse.parser.registry import LEARNERS, MODELS
 from tests.contract.test_forests import ENTITIES, HELD_OUT, TRAIN

@@ -4,15 +4,15 @@ from collections import Counter
 from typing import NamedTuple
 
 from semparse.data.training_set import TrainingSet
-from semparse.hybrid.arguments import Arguments
+from semparse.hybrid.grammar.arguments import Arguments
+from semparse.hybrid.grammar.lexicon import Lexicon
+from semparse.hybrid.grammar.names import Names
+from semparse.hybrid.grammar.rules import Rule
 from semparse.hybrid.induction.closure import unseen_rules
 from semparse.hybrid.induction.evidence import free_words
 from semparse.hybrid.induction.fragments import induce_rules, typed_rules
 from semparse.hybrid.induction.values import induce_values
 from semparse.hybrid.induction.variadic import induce_arguments
-from semparse.hybrid.lexicon import Lexicon
-from semparse.hybrid.names import Names
-from semparse.hybrid.rules import Rule
 
 
 class Induced(NamedTuple):

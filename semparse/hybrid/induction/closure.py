@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
 
-from semparse.hybrid.rules import Rule
+from semparse.hybrid.grammar.rules import Rule
 from semparse.meaning.tree import Tree
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from semparse.align.association import Association
 from semparse.data.training_set import Pair
-from semparse.hybrid.lexicon import Lexicon
+from semparse.hybrid.grammar.lexicon import Lexicon
 
 _EXPRESSED = 0.7
 """A word expresses a constant if this share of its sentences have the constant."""

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from semparse.data.spelling import occurrences
 from semparse.data.tokens import Tokenizer
 from semparse.data.training_set import Pair, TrainingSet
-from semparse.hybrid.arguments import Arguments, is_named
+from semparse.hybrid.grammar.arguments import Arguments, is_named
+from semparse.hybrid.grammar.lexicon import Lexicon
+from semparse.hybrid.grammar.rules import Rule, match
 from semparse.hybrid.induction.evidence import Evidence, free_words
 from semparse.hybrid.induction.slots import ROOT, Partition, Place, children_of, places_in
 from semparse.hybrid.induction.values import Values
-from semparse.hybrid.lexicon import Lexicon
-from semparse.hybrid.rules import Rule, match
 from semparse.meaning.tree import HOLE, Tree
 
 _FEW_CHILDREN = 4

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from semparse.hybrid.arguments import POSITION, Arguments
+from semparse.hybrid.grammar.arguments import POSITION, Arguments
 from semparse.meaning.tree import Tree
 
 ROOT = "Root"

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from semparse.data.spelling import NUMBER, Spelling, occurrences, spellings
 from semparse.data.training_set import Name, Pair
-from semparse.hybrid.arguments import Arguments
+from semparse.hybrid.grammar.arguments import Arguments
+from semparse.hybrid.grammar.lexicon import Lexicon
+from semparse.hybrid.grammar.names import Names
 from semparse.hybrid.induction.slots import Partition, places_in
-from semparse.hybrid.lexicon import Lexicon
-from semparse.hybrid.names import Names
 from semparse.meaning.notation import quote_mark
 from semparse.meaning.tree import Tree
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from itertools import combinations
 
 from semparse.data.training_set import TrainingSet
-from semparse.hybrid.arguments import ArgumentList, Arguments, is_named
-from semparse.hybrid.grammar import MAX_FIXED_ARITY
-from semparse.hybrid.lexicon import Lexicon
+from semparse.hybrid.grammar.arguments import ArgumentList, Arguments, is_named
+from semparse.hybrid.grammar.lexicon import Lexicon
+from semparse.hybrid.grammar.symbols import MAX_FIXED_ARITY
 from semparse.meaning.notation import LIST, is_keyword
 from semparse.meaning.tree import Tree
 

@@ -1,12 +1,11 @@
-"""EXT: choose the rules relevant to a sentence with a vector-space model (Zhou et al. 2013, section 4).
+"""How relevant each rule is to a sentence, in a vector space of word n-grams.
 
 As in the paper, a rule's vector is a sum of the training sentences' n-gram vectors. Here ridge regression
 weights that sum, which halves the rules that a given recall needs. The vectors are rows of the head.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from itertools import chain, compress
 from typing import Any
 
@@ -14,15 +13,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from semparse.data.tokens import Sentence
-from semparse.hybrid.candidates import Derivations, subset
-from semparse.hybrid.derivation import HybridTree
-from semparse.hybrid.features import RELEVANCE, Features
-from semparse.hybrid.forest import HybridForest
-from semparse.hybrid.grammar import Mask
-from semparse.hybrid.lexicon import Reading
-from semparse.hybrid.templates import production
-from semparse.meaning.tree import Tree
+from semparse.hybrid.chart.candidates import Derivations
+from semparse.hybrid.features.scorer import RELEVANCE, Features
+from semparse.hybrid.features.templates import production
+from semparse.hybrid.grammar.lexicon import Reading
 
 _TERM_WEIGHTS = (1.0, 0.5, 0.3)
 """Of unigrams, bigrams and trigrams."""
@@ -71,6 +65,16 @@ def learn_relevance(features: Features, readings: Sequence[Reading], golds: Sequ
     head.weight[head.rows[_HALF], own] = 0.5
 
 
+def relevance_of(features: Features, readings: Sequence[Reading]) -> tuple[Tensor, Tensor]:
+    """Return each symbol's relevance [symbols, batch], and the value that stands for even odds."""
+    sentences, row = [*map(_terms, readings), [_HALF]], features.head.rows.get
+    rows = np.zeros((len(sentences), max(map(len, sentences))), np.int64)
+    for padded, terms in zip(rows, sentences, strict=True):
+        padded[: len(terms)] = [row(term, 0) for term in terms]
+    scores = features.score({RELEVANCE: rows})[RELEVANCE].detach()
+    return scores[:, :-1], scores[:, -1:]
+
+
 def _ridge(inputs: Any, targets: np.ndarray) -> np.ndarray:
     """Solve `(XᵀX + I) W = XᵀY` by conjugate gradients, for every column at once."""
     residual = inputs.T @ targets
@@ -83,58 +87,6 @@ def _ridge(inputs: Any, targets: np.ndarray) -> np.ndarray:
         previous, norm = norm, np.einsum("ij,ij->j", residual, residual) + 1e-12
         direction = residual + norm / previous * direction
     return np.asarray(solution)
-
-
-def select(forest: HybridForest, vote: float) -> Mask:
-    """Choose symbols [symbols, batch]: the most relevant rules, the roots and the names that match.
-
-    With a `vote`, the forest's scores also take in each rule's relevance.
-    """
-    features, whole, lengths = forest.scores.features, forest.candidates, forest.scores.lengths
-    grammar, settings, row = features.grammar, features.settings.selection, features.head.rows.get
-    readings = [source.reading for source in forest.sources]
-    rows = np.zeros((len(readings) + 1, len(_TERM_WEIGHTS) * lengths.max()), np.int64)
-    for padded, terms in zip(rows, [*map(_terms, readings), [_HALF]], strict=True):
-        padded[: len(terms)] = [row(term, 0) for term in terms]
-    scores, half = features.score({RELEVANCE: rows})[RELEVANCE].detach().split(len(readings), 1)
-    if vote:
-        forest.scores.starts = forest.scores.starts + vote * (scores - half).clamp(-half, half)[:, None]
-    relevance = scores.cpu().numpy()
-
-    usable = np.repeat(~whole.pinned, len(readings), 1)
-    usable[whole.places[:, 1], whole.places[:, 0]] = True
-    usable = grammar.productive(usable)
-    ranks = np.argsort(-np.where(usable & grammar.selectable[:, None], relevance, -np.inf), 0).argsort(0)
-    chosen = (ranks < settings.spare + settings.per_token * lengths) | ~grammar.selectable[:, None]
-    return grammar.reachable(grammar.productive(usable & chosen))
-
-
-@dataclass
-class PrunedForest:
-    """Decodes with the chosen symbols. Probabilities still come from the whole grammar."""
-
-    whole: HybridForest
-    keep: Mask
-    unpruned: Callable[[Sequence[Sentence]], HybridForest] | None
-    """Parses again where the pruned parse is missing or weak."""
-
-    def best(self, k: int) -> list[list[HybridTree]]:
-        found = replace(self.whole, candidates=subset(self.whole.candidates, self.keep)).best(k)
-        sentences = [source.reading.sentence for source in self.whole.sources]
-        # Below zero, a parse has more evidence against it than for it.
-        weak = [index for index, trees in enumerate(found) if not trees or trees[0].score < 0]
-        if weak and self.unpruned:
-            for index, trees in zip(
-                weak, self.unpruned([sentences[index] for index in weak]).best(k), strict=True
-            ):
-                found[index] = trees
-        return found
-
-    def log_partition(self) -> Tensor:
-        return self.whole.log_partition()
-
-    def constrained(self, meanings: Sequence[Tree]) -> HybridForest:
-        return self.whole.constrained(meanings)
 
 
 def _terms(reading: Reading) -> list[str]:

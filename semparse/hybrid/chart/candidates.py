@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semparse.hybrid.grammar import Grammar, slot_layout
-from semparse.hybrid.lexicon import Reading
+from semparse.hybrid.grammar.lexicon import Reading
+from semparse.hybrid.grammar.symbols import Grammar, slot_layout
 
 ANYWHERE, NO_MENTION = None, -1
 

@@ -8,10 +8,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from semparse.hybrid.candidates import Candidates
-from semparse.hybrid.features import Features
-from semparse.hybrid.grammar import slot_layout
-from semparse.hybrid.semiring import ZERO
+from semparse.hybrid.chart.candidates import Candidates
+from semparse.hybrid.chart.semiring import ZERO
+from semparse.hybrid.features.scorer import Features
+from semparse.hybrid.grammar.symbols import slot_layout
 
 
 class Structure(NamedTuple):
@@ -26,7 +26,7 @@ class StructureScores:
     """Valid while the weights stand still."""
 
     def __init__(self, features: Features, sparing: bool) -> None:
-        """If `sparing`, score only the symbols that are asked for: less work, if they are few and used once."""
+        """If `sparing`, score only the symbols that are asked for: less work if they are few."""
         self.features, self.sparing = features, sparing
         self._whole: Structure | None = None
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semparse.hybrid.chart import FIRST_SWAPPED, PATTERNS
-from semparse.hybrid.rules import Rule
+from semparse.hybrid.grammar.patterns import FIRST_SWAPPED, PATTERNS
+from semparse.hybrid.grammar.rules import Rule
 from semparse.meaning.tree import HOLE, Tree
 
 Mask = NDArray[np.bool_]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from semparse.align.association import Association
 from semparse.align.model1 import translation_table
-from semparse.hybrid.features import Features
-from semparse.hybrid.lexicon import NAME, NUMERAL, Lexicon, Reading
-from semparse.hybrid.templates import PLAIN_MATCH, tokens_of
+from semparse.hybrid.features.scorer import Features
+from semparse.hybrid.features.templates import PLAIN_MATCH, tokens_of
+from semparse.hybrid.grammar.lexicon import NAME, NUMERAL, Lexicon, Reading
 from semparse.meaning.tree import Tree
 
 

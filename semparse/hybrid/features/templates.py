@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from semparse.errors import SettingsError
-from semparse.hybrid.grammar import Symbol
-from semparse.hybrid.lexicon import NUMERAL, Reading
-from semparse.hybrid.names import Mention
+from semparse.hybrid.grammar.lexicon import NUMERAL, Reading
+from semparse.hybrid.grammar.names import Mention
+from semparse.hybrid.grammar.symbols import Symbol
 
 EDGE_OF_SENTENCE = "<edge>"
 PLAIN_MATCH = "plain"

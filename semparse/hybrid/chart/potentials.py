@@ -7,13 +7,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from semparse.hybrid.candidates import Candidates
-from semparse.hybrid.chart import Potentials
-from semparse.hybrid.features import Features, Rows
-from semparse.hybrid.grammar import slot_layout
-from semparse.hybrid.lexicon import Reading
-from semparse.hybrid.semiring import ZERO
-from semparse.hybrid.structure import StructureScores
+from semparse.hybrid.chart.candidates import Candidates
+from semparse.hybrid.chart.inside import Potentials
+from semparse.hybrid.chart.semiring import ZERO
+from semparse.hybrid.chart.structure import StructureScores
+from semparse.hybrid.features.scorer import Features, Rows
+from semparse.hybrid.grammar.lexicon import Reading
+from semparse.hybrid.grammar.symbols import slot_layout
 
 _ALLOWED, _FORBIDDEN = np.float32(0), np.float32(ZERO)
 

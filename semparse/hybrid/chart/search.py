@@ -6,16 +6,15 @@ affect the next result, as in recursive best-first search. Scores are regrets: t
 """
 
 import heapq
-from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from semparse.hybrid.chart import FIRST_BINARY, FIRST_UNARY, Chart, Potentials
-from semparse.hybrid.compiled_max import NO_CHOICES, to_host
-from semparse.hybrid.semiring import POSSIBLE, ZERO, Semiring, Table
+from semparse.hybrid.chart.semiring import POSSIBLE, ZERO
+from semparse.hybrid.chart.tables import Tables
+from semparse.hybrid.grammar.patterns import FIRST_BINARY, FIRST_UNARY
 
 Item = tuple[int, int, int, int, int]
 """Kind, symbol or slot, variant, start, end."""
@@ -24,65 +23,9 @@ Edge = tuple[float, int, Item, Item]
 
 _ROOT, _NODE, _PADDED, _HOLE = range(4)
 _NONE = (-1, 0, 0, 0, 0)
-_NO_CONTEXTS = np.empty((0, 0, 0, 0), np.float32)
 # A padded item's variant: the parent has words before it, has words after it, has them inside the span.
 _LEFT, _RIGHT, _LEADS = 2, 1, 4
 # A hole's variant is its context plus four times the round of its child.
-
-
-class Tables(NamedTuple):
-    """A chart on the host. Spans are numbered by width, then by start."""
-
-    unary: int
-    binary: int
-    lengths: NDArray[np.int64]
-    inside: NDArray[np.float32]  # [symbols, rounds + 1, spans, batch]
-    holes: NDArray[np.float32]  # [slots, contexts, spans, batch]
-    words: NDArray[np.float32]
-    patterns: NDArray[np.float32]
-    roots: NDArray[np.float32]
-    edges: NDArray[np.float32]
-    choices: NDArray[np.int64]  # empty if choice c is symbol c
-    before: NDArray[np.float32]  # empty without contexts
-    after: NDArray[np.float32]
-    symbols: NDArray[np.int64]
-    """[rows, batch?]: the grammar's number for the symbol in each row of the chart."""
-    fragments: NDArray[np.int64]
-    """By that number: equal for symbols that build the same meaning; negative if the span decides it."""
-
-    @classmethod
-    def of(
-        cls,
-        potentials: Potentials,
-        chart: Chart,
-        semiring: Semiring,
-        lengths: NDArray[np.int64],
-        symbols: NDArray[np.int64],
-        fragments: NDArray[np.int64],
-    ) -> "Tables":
-        """The potentials are already on the host."""
-
-        def packed(tables: list[list[Table]]) -> NDArray[np.float32]:
-            whole = to_host(semiring.concatenate(list(chain(*tables)), 1))
-            rows, spans, batch = whole.shape
-            return whole.reshape(rows, len(tables), spans // len(tables), batch)
-
-        return cls(
-            potentials.unary,
-            potentials.binary,
-            lengths,
-            packed(chart.inside),
-            packed(chart.holes),
-            potentials.words,
-            potentials.patterns,
-            potentials.roots,
-            potentials.edges,
-            NO_CHOICES if potentials.choices is None else potentials.choices,
-            _NO_CONTEXTS if potentials.before is None else potentials.before,
-            _NO_CONTEXTS if potentials.after is None else potentials.after,
-            np.ascontiguousarray(symbols),
-            fragments,
-        )
 
 
 @njit(cache=True)

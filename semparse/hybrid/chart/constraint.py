@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from semparse.data.spelling import occurrences
-from semparse.hybrid.arguments import Arguments
-from semparse.hybrid.candidates import NO_MENTION, Derivations, Node
-from semparse.hybrid.grammar import Grammar, Symbol
-from semparse.hybrid.lexicon import Lexicon, Reading
-from semparse.hybrid.rules import match
+from semparse.hybrid.chart.candidates import NO_MENTION, Derivations, Node
+from semparse.hybrid.grammar.arguments import Arguments
+from semparse.hybrid.grammar.lexicon import Lexicon, Reading
+from semparse.hybrid.grammar.rules import match
+from semparse.hybrid.grammar.symbols import Grammar, Symbol
 from semparse.meaning.tree import Tree
 
 Goal = tuple[str, tuple[Tree, ...], bool]

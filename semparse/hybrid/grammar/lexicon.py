@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from semparse.data.spelling import NUMBER, Spelling, constant, occurrences
 from semparse.data.tokens import Sentence
-from semparse.hybrid.names import Mention, Names
+from semparse.hybrid.grammar.names import Mention, Names
 from semparse.meaning.language import Language
 from semparse.meaning.tree import Tree
 
@@ -45,7 +45,8 @@ class Lexicon:
     """How often training must copy each name, as if it were new."""
 
     def mentions(self, sentence: Sentence) -> list[Mention]:
-        tokens, found = sentence.tokens, []
+        tokens = sentence.tokens
+        found: list[Mention] = []
         for start, token in enumerate(tokens):
             found += self.names.starting_at(tokens, start)
             if self.numbers and NUMBER.fullmatch(token):

@@ -8,7 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 from torch import Tensor
 
-from semparse.hybrid.semiring import POSSIBLE, ZERO, Semiring, SlotSums, Table
+from semparse.hybrid.chart.semiring import POSSIBLE, ZERO, Semiring, SlotSums, Table
 
 Scores = NDArray[np.float32]
 

@@ -1,4 +1,4 @@
-"""The inside pass over hybrid trees: all 21 patterns of Zhou et al. 2013, Table 1, in any semiring.
+"""The inside pass over hybrid trees: every pattern, in any semiring.
 
 A node over a span is credited with every word in it, and each child's `hole` takes back the words under
 that child. Words beside a child then cost nothing, so "a child with words before it" is a running sum over
@@ -13,20 +13,8 @@ from typing import NamedTuple
 
 from torch import Tensor
 
-from semparse.hybrid.semiring import ZERO, Semiring, Table
-
-PATTERNS = [
-    "w",
-    *(f"{left}X{right}" for left in ("", "w") for right in ("", "w")),
-    *(
-        f"{left}{first}{middle}{second}{right}"
-        for first, second in ("XY", "YX")
-        for left in ("", "w")
-        for middle in ("", "w")
-        for right in ("", "w")
-    ),
-]
-FIRST_UNARY, FIRST_BINARY, FIRST_SWAPPED = 1, 5, 13
+from semparse.hybrid.chart.semiring import ZERO, Semiring, Table
+from semparse.hybrid.grammar.patterns import FIRST_BINARY, FIRST_UNARY
 
 
 class Potentials(NamedTuple):

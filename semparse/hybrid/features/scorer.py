@@ -11,11 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from semparse.hybrid.chart import PATTERNS
-from semparse.hybrid.grammar import Grammar, Symbol
-from semparse.hybrid.lexicon import Reading
-from semparse.hybrid.settings import HybridSettings
-from semparse.hybrid.templates import (
+from semparse.hybrid.features.templates import (
     PARTS,
     TEMPLATES,
     TOKEN_SITES,
@@ -26,6 +22,10 @@ from semparse.hybrid.templates import (
     matches_of,
     tokens_of,
 )
+from semparse.hybrid.grammar.lexicon import Reading
+from semparse.hybrid.grammar.patterns import PATTERNS
+from semparse.hybrid.grammar.symbols import Grammar, Symbol
+from semparse.hybrid.settings import HybridSettings
 from semparse.scoring.encoder import Encoder
 from semparse.scoring.head import Head
 

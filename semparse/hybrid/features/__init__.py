@@ -1,0 +1,1 @@
+"""What is observed in a hybrid tree, and how the head scores it."""

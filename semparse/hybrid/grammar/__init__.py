@@ -1,0 +1,1 @@
+"""What meanings are built from: rules, their binary symbols, and the values that sentences mention."""

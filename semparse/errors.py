@@ -1,5 +1,7 @@
 """Errors that a user can fix. Entry points print them without a traceback."""
 
+from collections.abc import Collection
+
 
 class SemparseError(Exception):
     """The base of every such error."""
@@ -35,3 +37,9 @@ class ModelError(SemparseError):
 
 class ExecutionError(SemparseError):
     """An executor cannot answer a meaning."""
+
+
+def require(key: str, value: object, valid: Collection[object]) -> None:
+    """Refuse a setting that is not among its choices."""
+    if value not in valid:
+        raise SettingsError(f"{key} is {value!r}, but must be one of: {', '.join(map(str, valid))}")

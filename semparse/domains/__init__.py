@@ -3,9 +3,10 @@
 import dataclasses
 import json
 from collections.abc import Callable, Mapping, Set
+from functools import cache
 from importlib import import_module
 
-from semparse.errors import SettingsError
+from semparse.errors import require
 from semparse.meaning.tree import Tree
 
 Executor = Callable[[Tree], object]
@@ -15,10 +16,15 @@ BUILTIN = ("demo", "geoquery")
 
 
 def builtin_executor(name: str) -> Executor:
-    if name not in BUILTIN:
-        raise SettingsError(f"{name!r} is not a built-in executor; choose from {', '.join(BUILTIN)}")
-    executor: Executor = import_module(f"{__name__}.{name}").load_executor()
-    return executor
+    """Return an executor that loads on first use, so that parsing never waits for a database to download."""
+    require("the built-in executor", name, BUILTIN)
+
+    @cache
+    def loaded() -> Executor:
+        executor: Executor = import_module(f"{__name__}.{name}").load_executor()
+        return executor
+
+    return lambda meaning: loaded()(meaning)
 
 
 def answer_key(answer: object) -> str:

@@ -11,13 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from semparse.errors import DataError
+from semparse.errors import DataError, require
 from semparse.evaluate.resampling import FIGURES, paired_p_value
 from semparse.experiment.folder import RECORD, RunFolder, is_run
 from semparse.experiment.outcomes import FoldResult, Outcome, outcomes_of, pool
 from semparse.experiment.provenance import digest
 from semparse.experiment.settings import METRICS, decisive, differing
-from semparse.parser.settings import require
 
 
 @dataclass

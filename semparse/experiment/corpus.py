@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from semparse.data.corpus import Corpus, Domain, Split, cross_validation
-from semparse.errors import SettingsError
+from semparse.errors import SettingsError, require
 from semparse.experiment.settings import DemoData, FileData, PublicData
 from semparse.parser.inputs import as_entities, as_examples
-from semparse.parser.settings import require
 
 _DEMO_FOLDS = 5
 
@@ -25,7 +24,7 @@ def chosen_folds(data: DemoData | PublicData | FileData, corpus: Corpus) -> dict
     folds = dict(zip(numbers, corpus.splits, strict=True))
     if data.fold is None:
         return folds
-    require("data.fold", data.fold, list(folds))
+    require("data.fold", data.fold, folds)
     return {data.fold: folds[data.fold]}
 
 

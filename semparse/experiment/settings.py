@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from semparse.errors import SettingsError
-from semparse.parser.settings import TrainSettings, flatten, require
+from semparse.errors import SettingsError, require
+from semparse.parser.settings import TrainSettings, flatten
 
 INCIDENTAL = ("resume", "progress", "tracker", "objective", "tuning")
 """Settings that change how a run is followed, and none of its results."""

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, partial
-from pathlib import Path
 
 from semparse.data.corpus import Entity, Example
-from semparse.domains import BUILTIN, Executor, builtin_executor
-from semparse.errors import DataError, SettingsError
+from semparse.data.files import read_entities, read_examples
+from semparse.domains import Executor, builtin_executor
+from semparse.domains.functions import function_executor
+from semparse.errors import DataError
 
 Examples = str | os.PathLike[str] | Iterable[Sequence[str] | Mapping[str, str] | Example]
 """A file, or (sentence, meaning) pairs."""
@@ -19,9 +19,7 @@ ExecutorSource = object
 
 def as_examples(source: Examples) -> list[Example]:
     if isinstance(source, str | os.PathLike):
-        from semparse.data.files import read_examples
-
-        return read_examples(Path(source))
+        return read_examples(source)
     examples = []
     for number, row in enumerate(source.items() if isinstance(source, Mapping) else source, 1):
         if not isinstance(row, Example):
@@ -33,9 +31,7 @@ def as_examples(source: Examples) -> list[Example]:
 
 def as_entities(source: Entities) -> list[Entity]:
     if isinstance(source, str | os.PathLike):
-        from semparse.data.files import read_entities
-
-        return read_entities(Path(source))
+        return read_entities(source)
     rows = source.items() if isinstance(source, Mapping) else source or ()
     return [
         Entity(*_fields((row, row) if isinstance(row, str) else row, Entity._fields, 2, f"entity {number}"))
@@ -46,15 +42,7 @@ def as_entities(source: Entities) -> list[Entity]:
 def as_executor(source: ExecutorSource) -> Executor | None:
     if source is None:
         return None
-    if isinstance(source, str):
-        if source not in BUILTIN:
-            raise SettingsError(f"{source!r} is not a built-in executor; choose from {', '.join(BUILTIN)}")
-        # Built on first use, so that parsing never waits for a database to download.
-        built = cache(partial(builtin_executor, source))
-        return lambda meaning: built()(meaning)
-    from semparse.domains.functions import function_executor
-
-    return function_executor(source)
+    return builtin_executor(source) if isinstance(source, str) else function_executor(source)
 
 
 def _fields(row: object, names: Sequence[str], required: int, where: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from semparse.errors import SettingsError
+from semparse.errors import SettingsError, require
 from semparse.meaning.language import Language
 from semparse.parser.registry import LEARNERS, MODELS
 
@@ -95,10 +95,10 @@ def choose_settings(language: Language, changes: Mapping[str, object]) -> TrainS
 
     changes = dict(changes)
     model = str(changes.pop("model", None) or ("fubl" if language.lambdas else "hybrid"))
-    require("model", model, list(MODELS))
+    require("model", model, MODELS)
     tuned = MODELS[model].learners
     learner = str(changes.pop("learner", None) or next(iter(tuned)))
-    require("learner", learner, list(LEARNERS))
+    require("learner", learner, LEARNERS)
 
     defaults = TrainSettings(MODELS[model].settings(), LEARNERS[learner](**tuned.get(learner, {})))
     config = OmegaConf.structured(defaults)
@@ -117,8 +117,3 @@ def flatten(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     for key, value in fields.items():
         flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
     return flat
-
-
-def require(key: str, value: object, valid: list[Any]) -> None:
-    if value not in valid:
-        raise SettingsError(f"{key} is {value!r}, but must be one of: {', '.join(map(str, valid))}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from semparse.data.corpus import Corpus
 from semparse.data.public import atis, geo250, geo880
 from semparse.data.public.download import PublicFiles
-from semparse.errors import SettingsError
+from semparse.errors import SettingsError, require
 
 __all__ = ["CATALOGUE", "PublicFiles", "load_public"]
 
@@ -37,11 +37,11 @@ def load_public(
     files: PublicFiles | None = None,
 ) -> Corpus:
     """Load a public corpus. `folds` keeps only those folds of the split, counting from 0."""
-    _require(name, CATALOGUE, "public corpus")
+    require("the public corpus", name, CATALOGUE)
     entry = CATALOGUE[name]
-    _require(form, entry.languages, f"form of {name}")
-    _require(lang, entry.languages[form], f"language of {name} in the form {form}")
-    _require(split, entry.splits, f"split of {name}")
+    require(f"the form of {name}", form, entry.languages)
+    require(f"the language of {name} in the form {form}", lang, entry.languages[form])
+    require(f"the split of {name}", split, entry.splits)
     files = files or PublicFiles()
     corpus = replace(entry.load(files, form, lang, split), checksums=dict(files.checksums))
     if folds is None:
@@ -49,10 +49,5 @@ def load_public(
     if not folds or len(set(folds)) < len(folds):
         raise SettingsError(f"folds must list each wanted fold once, not {list(folds)}")
     for fold in folds:
-        _require(fold, range(len(corpus.splits)), f"fold of the split {split}")
+        require(f"a fold of the split {split}", fold, range(len(corpus.splits)))
     return replace(corpus, splits=[corpus.splits[fold] for fold in folds])
-
-
-def _require(value: object, valid: Collection[object], kind: str) -> None:
-    if value not in valid:
-        raise SettingsError(f"{value!r} is not a {kind}; choose from {', '.join(map(str, valid))}")

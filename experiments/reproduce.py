@@ -19,11 +19,12 @@ import yaml
 from hydra.errors import HydraException
 
 from semparse.errors import SemparseError
-from semparse.experiment.folder import METRICS, RunFolder, is_run, write_file
+from semparse.experiment.folder import METRICS, RunFolder, is_run
 from semparse.experiment.provenance import PACKAGE, digest
 from semparse.experiment.settings import decisive
 from semparse.experiment.tables import interval
 from semparse.launch.config import compose_settings
+from semparse.parser import atomic
 
 HERE = Path(__file__).resolve().parent
 _NO_EFFECT = """run.py cli launch parser/drawing.py parser/explanation.py parser/progress.py
@@ -164,7 +165,7 @@ class Reproduction:
             "metrics": json.loads((folder / METRICS).read_bytes()),
         }
         self.records.mkdir(parents=True, exist_ok=True)
-        write_file(self.records / f"{cell.name}.json", json.dumps(record) + "\n")
+        atomic.write_text(self.records / f"{cell.name}.json", json.dumps(record) + "\n")
         print(f"{cell.name}: exact F1 {record['metrics']['exact']['f1']:.1f}, in {folder}", flush=True)
         return True
 
@@ -178,7 +179,7 @@ class Reproduction:
                 f"{table['about']} (`--table {name}`)\n",
                 *self._table(table),
             ]
-        write_file(self.page, "\n".join(lines) + "\n")
+        atomic.write_text(self.page, "\n".join(lines) + "\n")
 
     def _table(self, table: Mapping[str, Any]) -> Iterator[str]:
         has_published = any("published" in row for row in table["rows"].values())

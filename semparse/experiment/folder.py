@@ -11,6 +11,7 @@ from typing import Any
 from semparse.errors import DataError, SettingsError
 from semparse.experiment.outcomes import FoldResult
 from semparse.experiment.settings import decisive, differing
+from semparse.parser import atomic
 
 RECORD, METRICS, PREDICTIONS, REPORT = "run.json", "metrics.json", "predictions.jsonl", "report.html"
 _RESULT, _MODEL, _CHECKPOINTS = "result.json", "model", "checkpoints"
@@ -48,7 +49,7 @@ class RunFolder:
             return FoldResult.from_json(fields)
 
     def finish_fold(self, result: FoldResult) -> None:
-        write_file(self._fold(result.number) / _RESULT, json.dumps(result, default=vars))
+        atomic.write_text(self._fold(result.number) / _RESULT, json.dumps(result, default=vars))
         shutil.rmtree(self.checkpoints(result.number), ignore_errors=True)
 
     def differences(self, other: "RunFolder") -> list[str]:
@@ -93,7 +94,7 @@ class RunFolder:
         if resumed:  # part of the results is that run's work
             start = {key: resumed.record[key] for key in ("started", "commit", "modified", "code")}
             record["continues"] = [*resumed.record.get("continues", []), start]
-        write_file(self.path / RECORD, json.dumps(record, indent=2, ensure_ascii=False) + "\n")
+        atomic.write_text(self.path / RECORD, json.dumps(record, indent=2, ensure_ascii=False) + "\n")
 
     def _fold(self, fold: int) -> Path:
         return self.path / f"fold-{fold}" if len(self.record["folds"]) > 1 else self.path
@@ -113,15 +114,14 @@ class RunFolder:
 
     def _clear(self) -> None:
         """Remove the results, but not what a user has put beside them, and not the record."""
-        from semparse.parser.storage import MANIFEST
+        from semparse.parser import storage  # it imports torch, which reading a run does not need
 
         for name in (METRICS, PREDICTIONS, REPORT):
             (self.path / name).unlink(missing_ok=True)
         for fold in self.record["folds"]:
             (self._fold(fold) / _RESULT).unlink(missing_ok=True)
             shutil.rmtree(self.checkpoints(fold), ignore_errors=True)
-            for path in (self.model(fold) / MANIFEST, *self.model(fold).glob("weights-*.safetensors")):
-                path.unlink(missing_ok=True)
+            storage.remove(self.model(fold))
             for folder in (self.model(fold), self._fold(fold)):
                 with suppress(OSError):
                     folder.rmdir()
@@ -129,13 +129,6 @@ class RunFolder:
 
 def is_run(path: Path) -> bool:
     return (path / RECORD).is_file() and _MARK.encode() in (path / RECORD).read_bytes()[:100]
-
-
-def write_file(path: Path, text: str) -> None:
-    """Write all of it or none, so that a killed run leaves nothing half done."""
-    draft = path.with_name(f".{path.name}.semparse-draft")
-    draft.write_text(text, encoding="utf-8", errors="backslashreplace")
-    draft.replace(path)
 
 
 @contextmanager

@@ -14,13 +14,14 @@ from semparse.errors import SettingsError
 from semparse.experiment import report
 from semparse.experiment.corpus import chosen_folds, load_corpus
 from semparse.experiment.evaluation import evaluate
-from semparse.experiment.folder import METRICS, PREDICTIONS, REPORT, RunFolder, write_file
+from semparse.experiment.folder import METRICS, PREDICTIONS, REPORT, RunFolder
 from semparse.experiment.outcomes import FoldResult, pool
 from semparse.experiment.provenance import provenance
 from semparse.experiment.settings import RunSettings
 from semparse.experiment.tables import describe_underivable
 from semparse.experiment.tracking import Tracker
 from semparse.meaning.language import Language
+from semparse.parser import atomic
 from semparse.parser.device import one_thread, resolve_device
 from semparse.parser.explanation import strongest_features
 from semparse.parser.prepare import prepare, read_meaning
@@ -49,11 +50,11 @@ def run(settings: RunSettings, path: Path, sweep: str | None = None) -> dict[str
             ]
             metrics = pool(results)
             lines = [outcome.to_line(result.number) for result in results for outcome in result.outcomes]
-            write_file(
+            atomic.write_text(
                 path / PREDICTIONS, "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
             )
-            write_file(path / REPORT, report.render(folder.record, metrics, results))
-            write_file(
+            atomic.write_text(path / REPORT, report.render(folder.record, metrics, results))
+            atomic.write_text(
                 path / METRICS, json.dumps(metrics, indent=2) + "\n"
             )  # last: it marks the run as finished
             tracker.log_results(metrics, lines)

@@ -3,8 +3,8 @@
 import hashlib
 import json
 import os
-import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +12,24 @@ import safetensors.torch
 from torch import Tensor
 
 from semparse.errors import ModelError
+from semparse.parser import atomic
 
 FORMAT = 1
 MANIFEST = "model.json"
-_WEIGHTS = "weights-*.safetensors"
+_DIGITS = 16
+_WEIGHTS = f"weights-{'[0-9a-f]' * _DIGITS}.safetensors"
 
 
 def check_target(folder: Path) -> None:
-    """Refuse to save over anything but an empty folder or another model."""
-    if not folder.exists():
-        return
-    if not folder.is_dir():
-        raise ModelError(f"cannot save to {folder}: it is a file")
-    if any(not path.match(_WEIGHTS) for path in folder.iterdir()) and not _is_model(folder):
-        raise ModelError(f"cannot save to {folder}: it holds other files and is not a semparse model")
+    """Refuse to save over anything but an empty folder or another model, or where saving would fail."""
+    with _saving(folder):
+        existing = next(path for path in (folder, *folder.parents) if path.exists())
+        if not existing.is_dir():
+            raise ModelError(f"cannot save to {folder}: {existing} is a file")
+        if not os.access(existing, os.W_OK):
+            raise ModelError(f"cannot save to {folder}: {existing} is read-only")
+        if folder.exists() and set(folder.iterdir()) - _weights_and_drafts(folder) and not _is_model(folder):
+            raise ModelError(f"cannot save to {folder}: it holds other files and is not a semparse model")
 
 
 def write(folder: Path, content: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> None:
@@ -33,18 +37,15 @@ def write(folder: Path, content: Mapping[str, Any], tensors: Mapping[str, Tensor
     check_target(folder)
     data = safetensors.torch.save({name: tensor.contiguous().cpu() for name, tensor in tensors.items()})
     digest = hashlib.sha256(data).hexdigest()
-    weights = folder / _WEIGHTS.replace("*", digest[:16])
+    weights = _weights_file(folder, digest)
     body = json.dumps(content)
     header = {"semparse_format": FORMAT, "weights_sha256": digest, "content_sha256": _sha256(body)}
-    try:
+    with _saving(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        _replace(weights, data)
-        _replace(folder / MANIFEST, f'{json.dumps(header)[:-1]},\n"content": {body}}}\n'.encode())
-        for old in folder.glob(_WEIGHTS):
-            if old != weights:
-                old.unlink()
-    except OSError as error:
-        raise ModelError(f"cannot save to {folder}: {error.strerror or error}") from None
+        atomic.write_bytes(weights, data)
+        atomic.write_text(folder / MANIFEST, f'{json.dumps(header)[:-1]},\n"content": {body}}}\n')
+        for old in _weights_and_drafts(folder) - {weights}:
+            old.unlink()
 
 
 def read(folder: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
@@ -57,13 +58,35 @@ def read(folder: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
                 f"{folder} has model format {manifest['semparse_format']}, and this semparse reads up to "
                 f"{FORMAT}: upgrade semparse"
             )
-        data = (folder / _WEIGHTS.replace("*", manifest["weights_sha256"][:16])).read_bytes()
+        data = _weights_file(folder, manifest["weights_sha256"]).read_bytes()
         digests = (hashlib.sha256(data).hexdigest(), _sha256(json.dumps(manifest["content"])))
         if digests != (manifest["weights_sha256"], manifest["content_sha256"]):
             raise ValueError("a checksum does not match")
         return manifest["content"], safetensors.torch.load(data)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ModelError(f"the model in {folder} is damaged: {error}") from None
+
+
+def remove(folder: Path) -> None:
+    """Delete a model's files, and none that a user has put beside them."""
+    for path in (folder / MANIFEST, *_weights_and_drafts(folder)):
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _saving(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ModelError(f"cannot save to {folder}: {error.strerror or error}") from None
+
+
+def _weights_file(folder: Path, digest: str) -> Path:
+    return folder / f"weights-{digest[:_DIGITS]}.safetensors"
+
+
+def _weights_and_drafts(folder: Path) -> set[Path]:
+    return {*folder.glob(_WEIGHTS), *folder.glob(atomic.DRAFTS)}
 
 
 def _is_model(folder: Path) -> bool:
@@ -73,15 +96,3 @@ def _is_model(folder: Path) -> bool:
 
 def _sha256(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
-
-
-def _replace(path: Path, data: bytes) -> None:
-    draft = path.with_name(_WEIGHTS.replace("*", f"draft-{uuid.uuid4().hex}"))
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -116,6 +116,7 @@ def test_output_never_overwrites_other_files(run, examples, tmp_path):
     before = examples.read_text()
     assert "not a semparse model" in run("train", examples, "-o", tmp_path)[0]
     assert "is a file" in run("train", examples, "-o", examples)[0]
+    assert "is a file" in run("train", "unread.tsv", "-o", examples / "model")[0]
     assert [path.read_text() for path in tmp_path.iterdir()] == [before]
 
 

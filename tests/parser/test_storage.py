@@ -73,3 +73,20 @@ def test_a_failed_save_leaves_the_old_model_whole(folder, monkeypatch, failing):
     other.save(folder)
     assert semparse.load(folder).parse("size of io").score != before
     assert sorted(path.suffix for path in folder.iterdir()) == [".json", ".safetensors", ".txt"]
+
+
+def test_a_users_own_weights_are_never_deleted(parser, folder, tmp_path):
+    (tmp_path / "other").mkdir()
+    beside, alone = (place / "weights-best.safetensors" for place in (folder, tmp_path / "other"))
+    beside.write_text("mine")
+    alone.write_text("mine")
+    parser.save(folder)
+    with pytest.raises(semparse.ModelError, match="holds other files"):
+        parser.save(alone.parent)
+    assert beside.read_text() == alone.read_text() == "mine"
+
+
+def test_what_a_killed_save_left_is_cleared(parser, tmp_path):
+    (tmp_path / ".semparse-draft-0").write_text("half")
+    parser.save(tmp_path)
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".json", ".safetensors"]

@@ -19,17 +19,17 @@ import yaml
 from hydra.errors import HydraException
 
 from semparse.errors import SemparseError
-from semparse.experiment.folder import METRICS, RunFolder, is_run
+from semparse.experiment.folder import RunFolder, is_run
+from semparse.experiment.printing import interval
 from semparse.experiment.provenance import PACKAGE, digest
 from semparse.experiment.settings import decisive
-from semparse.experiment.tables import interval
 from semparse.launch.config import compose_settings
 from semparse.parser import atomic
 
 HERE = Path(__file__).resolve().parent
 _NO_EFFECT = """run.py cli launch parser/drawing.py parser/explanation.py parser/progress.py
 experiment/charts.py experiment/comparison.py experiment/folder.py experiment/provenance.py
-experiment/report.py experiment/tables.py experiment/tracking.py"""
+experiment/comparison_table.py experiment/printing.py experiment/report.py experiment/tracking.py"""
 """Code that cannot change a cell's figures."""
 _INTRODUCTION = """# Results
 
@@ -162,7 +162,7 @@ class Reproduction:
         record |= {field: origin[field] for field in ("commit", "modified", "started", "machine")}
         record |= {
             "torch": origin["versions"]["torch"],
-            "metrics": json.loads((folder / METRICS).read_bytes()),
+            "metrics": RunFolder.open(folder).metrics(),
         }
         self.records.mkdir(parents=True, exist_ok=True)
         atomic.write_text(self.records / f"{cell.name}.json", json.dumps(record) + "\n")

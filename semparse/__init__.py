@@ -56,7 +56,7 @@ def train(
     import warnings
 
     from semparse.data.corpus import Domain
-    from semparse.experiment.tables import describe_underivable
+    from semparse.experiment.printing import describe_underivable
     from semparse.parser import inputs, training
     from semparse.parser.prepare import check_unordered, prepare
     from semparse.parser.settings import choose_settings

@@ -50,8 +50,8 @@ def _job(config: DictConfig) -> float:
         folder = Path(settings.resume)
     settings.check()
 
+    from semparse.experiment.printing import print_metrics
     from semparse.experiment.run import run
-    from semparse.experiment.tables import print_metrics
 
     gc.freeze()  # or each full collection walks all of torch, for a tenth of a second
     metrics = run(settings, folder, sweep)

@@ -16,10 +16,10 @@ def compare(
     as_json: Annotated[bool, Option("--json", help="Print everything as JSON.")] = False,
 ) -> None:
     """Set runs side by side, and test each against the first."""
-    from semparse.experiment import comparison, tables
+    from semparse.experiment import comparison, comparison_table
 
     result = comparison.compare(runs, metric)
     if as_json:
         print(json.dumps(result))
     else:
-        tables.print_comparison(result, show)
+        comparison_table.print_comparison(result, show)

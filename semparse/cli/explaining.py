@@ -5,8 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import semparse
-from semparse.cli.parsing import Device, ModelFolder
+from semparse.cli.loading import Device, ModelFolder, load_parser
 from semparse.errors import SemparseError
 
 
@@ -17,7 +16,7 @@ def explain(
     device: Device = "cpu",
 ) -> None:
     """Draw a sentence's derivation, with the features that decided between it and the runner-up."""
-    explanation = semparse.load(model, device=device).explain(sentence)
+    explanation = load_parser(model, device).explain(sentence)
     if explanation is None:
         raise SemparseError("no parse")
     print(explanation.text())

@@ -1,22 +1,18 @@
 """`semparse parse`."""
 
-import gc
 import json
 import sys
-from pathlib import Path
+from itertools import count
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
-import semparse
+from semparse.cli.loading import Device, ModelFolder, load_parser
 from semparse.cli.stream import line_batches
 from semparse.errors import SentenceError
 
 if TYPE_CHECKING:
     from semparse.parser.parse import Parse
-
-ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="The folder of a saved model.")]
-Device = Annotated[str, Option(help="cpu or cuda.")]
 
 
 def parse(
@@ -28,24 +24,21 @@ def parse(
     device: Device = "cpu",
 ) -> None:
     """Print a line for each sentence: its meaning, or nothing if there is none."""
-    parser = semparse.load(model, device=device)
-    gc.freeze()  # or each full collection walks all of torch, for a tenth of a second
-    number = 0
+    parser = load_parser(model, device)
+    numbers = count(1)
     for lines in line_batches() if sentence is None else [[sentence]]:
         output = []
-        for line, found in zip(lines, parser.nbest_many(lines, k or 1), strict=True):
-            number += 1
+        for line, found, number in zip(lines, parser.nbest_many(lines, k or 1), numbers, strict=False):
             problem = _problem(found, min_confidence)
             parses = [] if isinstance(found, SentenceError) else found
             if as_json:
                 output.append(json.dumps(_row(line, parses, problem, k), ensure_ascii=False))
+            elif problem:
+                output.append("")
+                where = f"line {number}" if sentence is None else "error"
+                print(f"{where}: {problem}", file=sys.stderr)
             else:
-                output.append("" if problem else "\t".join(parse.meaning for parse in parses))
-                if problem:
-                    print(
-                        f"line {number}: {problem}" if sentence is None else f"error: {problem}",
-                        file=sys.stderr,
-                    )
+                output.append("\t".join(parse.meaning for parse in parses))
         print("\n".join(output), flush=True)
         if sentence is not None and isinstance(found, SentenceError):
             raise Exit(1)

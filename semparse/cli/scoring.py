@@ -7,8 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import semparse
-from semparse.cli.parsing import Device, ModelFolder
+from semparse.cli.loading import Device, ModelFolder, load_parser
 from semparse.cli.stream import line_batches
 from semparse.errors import DataError, ExecutionError, MeaningError
 
@@ -23,24 +22,25 @@ def evaluate(
     device: Device = "cpu",
 ) -> None:
     """Score a model on a file of examples, and list its errors by kind."""
-    from semparse.experiment import evaluation, outcomes, tables
+    from semparse.experiment import outcomes, printing
+    from semparse.parser import evaluation
     from semparse.parser.inputs import as_examples
 
     examples = as_examples(test)
-    predictions, seconds = evaluation.evaluate(semparse.load(model, device=device), examples)
+    predictions, seconds = evaluation.evaluate(load_parser(model, device), examples)
     metrics = outcomes.measure([each.verdict for each in predictions], [each.error for each in predictions])
     metrics["seconds"] = {"train": 0.0, "decode": seconds}
     if as_json:
         print(json.dumps(metrics))
         return
-    tables.print_metrics(metrics)
+    printing.print_metrics(metrics)
     for kind, count in metrics["errors"].items():
         cases = [
             (example.sentence, example.meaning, parse.meaning if parse else None)
-            for example, _, parse, _, error in predictions
+            for example, parse, _, error in predictions
             if error == kind
         ]
-        tables.print_mistakes(kind, count, cases[:show])
+        printing.print_mistakes(kind, count, cases[:show])
 
 
 def score(
@@ -54,7 +54,7 @@ def score(
     from semparse.data.files import read_predictions
     from semparse.domains import builtin_executor
     from semparse.evaluate.metrics import score_texts
-    from semparse.experiment.tables import print_metrics
+    from semparse.experiment.printing import print_metrics
 
     executor = builtin_executor(domain) if domain else None
     given, wanted = read_predictions(predictions), read_predictions(gold)

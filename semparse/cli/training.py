@@ -23,9 +23,9 @@ def train(
     """Train a parser on a file of examples."""
     from semparse.data.corpus import Domain, cross_validation
     from semparse.evaluate.metrics import summarise
-    from semparse.experiment.evaluation import evaluate
-    from semparse.experiment.tables import describe_underivable, print_metrics
+    from semparse.experiment.printing import describe_underivable, print_metrics
     from semparse.parser import inputs, storage, training
+    from semparse.parser.evaluation import evaluate
     from semparse.parser.prepare import check_unordered, prepare
     from semparse.parser.settings import choose_settings, read_changes
 
@@ -41,18 +41,14 @@ def train(
     result = training.train(data, settings, watch=watch)
     result.parser.save(output)
     print(f"Trained a {settings.model.name} model on {len(rows)} examples and saved it to {output}.")
-    print(
-        describe_underivable(result.underivable, rows), file=sys.stderr if result.underivable else sys.stdout
-    )
+    stream = sys.stderr if result.underivable else sys.stdout
+    print(describe_underivable(result.underivable, rows), file=stream)
 
-    settings.calibration_share = 0.0
-    verdicts = [
-        prediction.verdict
-        for rest, held_out in folds
-        for prediction in evaluate(
-            training.train(prepare(rest, domain), settings, watch=watch).parser, held_out
-        ).predictions
-    ]
-    if verdicts:
+    if folds:
+        settings.calibration_share = 0.0
+        verdicts = []
+        for rest, held_out in folds:
+            parser = training.train(prepare(rest, domain), settings, watch=watch).parser
+            verdicts += evaluate(parser, held_out).verdicts
         print(f"Cross-validation with {cv} folds:")
         print_metrics(summarise(verdicts))

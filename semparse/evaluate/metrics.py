@@ -1,5 +1,6 @@
 """Exact match, answer accuracy and partial match, as precision, recall and F1."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -8,6 +9,9 @@ from semparse.errors import DataError, ExecutionError, MeaningError
 from semparse.evaluate.partial import literals
 from semparse.meaning.language import Language
 from semparse.meaning.tree import Tree
+
+METRICS = ("exact", "answer", "partial")
+FIGURES = ("precision", "recall", "f1")
 
 
 class Tally(NamedTuple):
@@ -30,7 +34,7 @@ def judge(predicted: Tree | None, gold: Tree, language: Language, executor: Exec
         verdict["answer"] = Tally(int(same), given, 1)
     if language.lambdas:
         wanted = literals(gold, language)
-        found = wanted - wanted if predicted is None else literals(predicted, language)
+        found = Counter[Tree]() if predicted is None else literals(predicted, language)
         verdict["partial"] = Tally((found & wanted).total(), found.total(), wanted.total())
     return verdict
 

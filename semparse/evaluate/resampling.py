@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from semparse.evaluate.metrics import Verdict
+from semparse.evaluate.metrics import FIGURES, Verdict
 
-FIGURES = ("precision", "recall", "f1")
 _RESAMPLES = 10_000
 
 

@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semparse.errors import DataError, require
-from semparse.evaluate.resampling import FIGURES, paired_p_value
+from semparse.evaluate.metrics import FIGURES, METRICS
+from semparse.evaluate.resampling import paired_p_value
 from semparse.experiment.folder import RECORD, RunFolder, is_run
 from semparse.experiment.outcomes import FoldResult, Outcome, outcomes_of, pool
 from semparse.experiment.provenance import digest
-from semparse.experiment.settings import METRICS, decisive, differing
+from semparse.experiment.settings import decisive, differing
 
 
 @dataclass

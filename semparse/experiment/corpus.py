@@ -2,12 +2,16 @@
 
 import hashlib
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 from semparse.data.corpus import Corpus, Domain, Split, cross_validation
+from semparse.data.public import load_public
+from semparse.domains.demo import load_demo
 from semparse.errors import SettingsError, require
 from semparse.experiment.settings import DemoData, FileData, PublicData
 from semparse.parser.inputs import as_entities, as_examples
+from semparse.parser.prepare import check_unordered, prepare
 
 _DEMO_FOLDS = 5
 
@@ -29,8 +33,6 @@ def chosen_folds(data: DemoData | PublicData | FileData, corpus: Corpus) -> dict
 
 
 def _demo(data: DemoData) -> Corpus:
-    from semparse.domains.demo import load_demo
-
     require("data.split", data.split, ["standard", "tune"])
     corpus = load_demo()
     if data.split == "standard":
@@ -39,25 +41,26 @@ def _demo(data: DemoData) -> Corpus:
 
 
 def _public(data: PublicData) -> Corpus:
-    from semparse.data.public import load_public
-
-    corpus, *others = (
+    translations = [
         load_public(data.name, lang=lang, form=data.form, split=data.split, folds=data.folds)
         for lang in dict.fromkeys([data.lang, *data.also])
-    )
-    for other in others:  # a split is of examples, so no translation of a test sentence is in training
-        corpus = Corpus(
-            [
-                Split([*own.train, *more.train], own.test)
-                for own, more in zip(corpus.splits, other.splits, strict=True)
-            ],
-            replace(
-                corpus.domain, entities=list(dict.fromkeys([*corpus.domain.entities, *other.domain.entities]))
-            ),
-            {**corpus.checksums, **other.checksums},
-        )
-    if not data.bare:
-        return corpus
+    ]
+    corpus = reduce(_also_trained_on, translations)
+    return _bare(corpus) if data.bare else corpus
+
+
+def _also_trained_on(corpus: Corpus, translation: Corpus) -> Corpus:
+    """A split is of examples, so no translation of a test sentence is in training."""
+    splits = [
+        Split([*own.train, *more.train], own.test)
+        for own, more in zip(corpus.splits, translation.splits, strict=True)
+    ]
+    entities = list(dict.fromkeys([*corpus.domain.entities, *translation.domain.entities]))
+    checksums = {**corpus.checksums, **translation.checksums}
+    return Corpus(splits, replace(corpus.domain, entities=entities), checksums)
+
+
+def _bare(corpus: Corpus) -> Corpus:
     splits = [
         Split([example._replace(productions=()) for example in train], test) for train, test in corpus.splits
     ]
@@ -70,7 +73,8 @@ def _from_files(data: FileData) -> Corpus:
     train, held_out = as_examples(data.train), data.test or data.dev
     splits = [Split(train, as_examples(held_out))] if held_out else cross_validation(train, data.folds)
     domain = Domain(as_entities(data.entities), data.unordered, data.executor)
+    if data.unordered:  # on the whole file, since one fold may lack a function
+        check_unordered(prepare(train, domain))
     paths = [Path(path).resolve() for path in (data.train, held_out, data.entities) if path]
-    return Corpus(
-        splits, domain, {str(path): hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
-    )
+    checksums = {str(path): hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
+    return Corpus(splits, domain, checksums)

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,8 @@ from semparse.experiment.outcomes import FoldResult
 from semparse.experiment.settings import decisive, differing
 from semparse.parser import atomic
 
-RECORD, METRICS, PREDICTIONS, REPORT = "run.json", "metrics.json", "predictions.jsonl", "report.html"
+RECORD, PREDICTIONS = "run.json", "predictions.jsonl"
+_METRICS, _REPORT = "metrics.json", "report.html"
 _RESULT, _MODEL, _CHECKPOINTS = "result.json", "model", "checkpoints"
 _MARK, _FORMAT = "semparse_run", 1
 
@@ -33,7 +34,11 @@ class RunFolder:
 
     @property
     def is_finished(self) -> bool:
-        return (self.path / METRICS).exists()
+        return (self.path / _METRICS).exists()
+
+    def metrics(self) -> dict[str, Any]:
+        with _reading(self.path / _METRICS) as metrics:
+            return dict(metrics)
 
     def model(self, fold: int) -> Path:
         return self._fold(fold) / _MODEL
@@ -52,12 +57,12 @@ class RunFolder:
         atomic.write_text(self._fold(result.number) / _RESULT, json.dumps(result, default=vars))
         shutil.rmtree(self.checkpoints(result.number), ignore_errors=True)
 
-    def differences(self, other: "RunFolder") -> list[str]:
-        """Name whatever keeps this run from continuing the other. It may move to another device."""
-        keys = differing(decisive(self.record["config"]), decisive(other.record["config"]))
-        if not keys and self.record["data_sha256"] != other.record["data_sha256"]:
-            return ["the contents of the data files"]
-        return [key for key in keys if key != "device"]
+    def finish(self, metrics: Mapping[str, Any], lines: Iterable[Mapping[str, Any]], report: str) -> None:
+        """The metrics come last, since they mark the run as finished."""
+        predictions = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+        atomic.write_text(self.path / PREDICTIONS, predictions)
+        atomic.write_text(self.path / _REPORT, report)
+        atomic.write_text(self.path / _METRICS, json.dumps(metrics, indent=2) + "\n")
 
     @contextmanager
     def claim(self, resumed: "RunFolder | None", reuse: bool) -> Iterator[None]:
@@ -67,19 +72,14 @@ class RunFolder:
         """
         from filelock import FileLock
 
-        if resumed and (changed := self.differences(resumed)):
+        if resumed and (changed := self._differences(resumed)):
             raise SettingsError(f"cannot resume {resumed.path}: these have changed: {', '.join(changed)}")
         self.path.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path / ".semparse.lock"):  # a search may draw one trial twice at once
             earlier = RunFolder.open(self.path) if is_run(self.path) else None
-            known = earlier._files() if earlier else []
-            if foreign := [str(path) for path in self._files() if path.exists() and path not in known]:
-                raise SettingsError(
-                    f"the run would overwrite {', '.join(foreign)}, which no run wrote; "
-                    "choose another hydra.run.dir"
-                )
-            if earlier and resumed is None and reuse and earlier.record["code"] == self.record["code"]:
-                resumed = None if self.differences(earlier) else earlier
+            self._check_overwrites(earlier)
+            if reuse and earlier and not resumed and self._repeats(earlier):
+                resumed = earlier
             in_place = resumed is not None and resumed.path.resolve() == self.path.resolve()
             if earlier and not in_place:
                 earlier._clear()
@@ -88,6 +88,24 @@ class RunFolder:
             if resumed and not in_place:
                 self._copy_folds(resumed)
             yield
+
+    def _differences(self, other: "RunFolder") -> list[str]:
+        """Name whatever keeps this run from continuing the other. It may move to another device."""
+        keys = differing(decisive(self.record["config"]), decisive(other.record["config"]))
+        if not keys and self.record["data_sha256"] != other.record["data_sha256"]:
+            return ["the contents of the data files"]
+        return [key for key in keys if key != "device"]
+
+    def _check_overwrites(self, earlier: "RunFolder | None") -> None:
+        known = earlier._files() if earlier else []
+        if foreign := [str(path) for path in self._files() if path.exists() and path not in known]:
+            raise SettingsError(
+                f"the run would overwrite {', '.join(foreign)}, which no run wrote; "
+                "choose another hydra.run.dir"
+            )
+
+    def _repeats(self, earlier: "RunFolder") -> bool:
+        return earlier.record["code"] == self.record["code"] and not self._differences(earlier)
 
     def _write_record(self, resumed: "RunFolder | None") -> None:
         record = {_MARK: _FORMAT, **self.record}
@@ -104,7 +122,7 @@ class RunFolder:
         return [self._fold(fold) / name for fold in self.record["folds"] for name in names]
 
     def _files(self) -> list[Path]:
-        return [self.path / name for name in (METRICS, PREDICTIONS, REPORT, RECORD)] + self._fold_files()
+        return [self.path / name for name in (_METRICS, PREDICTIONS, _REPORT, RECORD)] + self._fold_files()
 
     def _copy_folds(self, source: "RunFolder") -> None:
         for old, new in zip(source._fold_files(), self._fold_files(), strict=True):
@@ -116,7 +134,7 @@ class RunFolder:
         """Remove the results, but not what a user has put beside them, and not the record."""
         from semparse.parser import storage  # it imports torch, which reading a run does not need
 
-        for name in (METRICS, PREDICTIONS, REPORT):
+        for name in (_METRICS, PREDICTIONS, _REPORT):
             (self.path / name).unlink(missing_ok=True)
         for fold in self.record["folds"]:
             (self._fold(fold) / _RESULT).unlink(missing_ok=True)

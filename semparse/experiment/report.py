@@ -6,10 +6,10 @@ from itertools import accumulate
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+from semparse.evaluate.metrics import METRICS
 from semparse.experiment import charts
 from semparse.experiment.outcomes import FoldResult, Outcome, outcomes_of
-from semparse.experiment.settings import METRICS
-from semparse.experiment.tables import interval
+from semparse.experiment.printing import interval
 from semparse.parser.drawing import STYLE, Drawing
 from semparse.parser.settings import flatten
 

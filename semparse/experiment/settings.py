@@ -5,13 +5,14 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from semparse.domains import BUILTIN
 from semparse.errors import SettingsError, require
+from semparse.evaluate.metrics import FIGURES, METRICS
 from semparse.parser.settings import TrainSettings, flatten
 
 INCIDENTAL = ("resume", "progress", "tracker", "objective", "tuning")
 """Settings that change how a run is followed, and none of its results."""
-METRICS = ("exact", "answer", "partial")
-_OBJECTIVES = [f"{metric}.{figure}" for metric in METRICS for figure in ("precision", "recall", "f1")]
+_OBJECTIVES = [f"{metric}.{figure}" for metric in METRICS for figure in FIGURES]
 
 
 @dataclass
@@ -89,19 +90,24 @@ class RunSettings(TrainSettings):
     def check(self) -> None:
         super().check()
         require("objective", self.objective, _OBJECTIVES)
-        if self.tracker:
-            require("tracker.name", self.tracker.name, [type(self.tracker)().name])
+        # Another name would only relabel the run. A public corpus's name does choose it.
+        for group, chosen in (("tracker", self.tracker), ("data", self.data)):
+            if chosen and not isinstance(chosen, PublicData) and chosen.name != type(chosen).name:
+                raise SettingsError(f"{group}.name cannot be {chosen.name!r}; write {group}={chosen.name}")
         if isinstance(self.tracker, WandbSettings) and self.tracker.mode:
             require("tracker.mode", self.tracker.mode, ["offline", "online", "disabled"])
+        if isinstance(self.data, FileData) and self.data.executor is not None:
+            require("data.executor", self.data.executor, BUILTIN)
+        if self.tuning:
+            self._refuse_test_data()
+
+    def _refuse_test_data(self) -> None:
+        problem = "a search must not choose settings by a test score"
         if isinstance(self.data, FileData):
-            is_test, advice = bool(self.data.test), "leave out data.test to cross-validate, or give data.dev"
-        else:
-            is_test, advice = (
-                not self.data.split.endswith("tune"),
-                "use a tuning split, as in data.split=tune",
-            )
-        if self.tuning and is_test:
-            raise SettingsError(f"a search must not choose settings by a test score: {advice}")
+            if self.data.test:
+                raise SettingsError(f"{problem}: leave out data.test to cross-validate, or give data.dev")
+        elif not self.data.split.endswith("tune"):
+            raise SettingsError(f"{problem}: use a tuning split, as in data.split=tune")
 
     def to_json(self) -> dict[str, Any]:
         """With whole paths, so that a run can be resumed from any folder."""

@@ -41,7 +41,7 @@ class SweepHooks(Callback):
 
     def on_multirun_end(self, config: DictConfig, **kwargs: Any) -> None:
         from semparse.experiment.comparison import compare
-        from semparse.experiment.tables import print_comparison
+        from semparse.experiment.comparison_table import print_comparison
 
         searched = config.objective.partition(".")[0] if is_search(config.hydra) else None
         print_comparison(

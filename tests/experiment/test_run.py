@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_info
 
 import semparse
 from semparse.errors import DataError, SettingsError
-from semparse.experiment import run as runner
+from semparse.experiment import fold as folds
 from semparse.experiment.tracking import Tracker
 from tests.experiment.toy import (
     TEST,
@@ -64,14 +64,14 @@ def test_a_run_writes_its_results_and_their_provenance(tmp_path):
 
 
 def test_a_job_keeps_to_one_thread(tmp_path, monkeypatch):
-    threads, evaluate = [], runner.evaluate
+    threads, evaluate = [], folds.evaluate
 
     def watched(*arguments):
         threads.append(torch.get_num_threads())
         threads.extend(pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"])
         return evaluate(*arguments)
 
-    monkeypatch.setattr(runner, "evaluate", watched)
+    monkeypatch.setattr(folds, "evaluate", watched)
     run_here(tmp_path / "run", *held_out(tmp_path))
     assert set(threads) == {1}
 
@@ -130,6 +130,24 @@ def test_a_run_replaces_an_earlier_run_and_nothing_else(tmp_path):
     assert run_here(tmp_path, *held_out(tmp_path))["examples"] == len(TEST)
     assert [path.name for path in tmp_path.glob("fold-*/*")] == ["notes.txt"]
     assert (tmp_path / "train.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        ("data.train=malformed.json", "malformed.json, line 1"),
+        ("data.test=malformed.json", "malformed.json, line 1"),
+        ("data.executor=geo", "data.executor"),
+        ("data.unordered=[hotles]", "hotles"),
+    ],
+)
+def test_a_mistake_in_the_data_leaves_the_earlier_run_whole(tmp_path, monkeypatch, mistake, message):
+    monkeypatch.chdir(tmp_path)
+    write_examples(tmp_path / "malformed.json", [("hotels in oslo", "hotels(town('oslo')")])
+    metrics = run_here(tmp_path / "run", *held_out(tmp_path))
+    with pytest.raises(semparse.SemparseError, match=message):
+        run_here(tmp_path / "run", *held_out(tmp_path), mistake)
+    assert read(tmp_path / "run" / "metrics.json") == metrics
 
 
 def test_a_damaged_result_is_named(tmp_path):

@@ -77,6 +77,8 @@ def test_wandb_sweep_files_tune_real_settings(path):
         "learner.epochs=0",
         "objective=exact.f2",
         "learner=mirra",
+        "data.name=atis",
+        "tracker.name=wandb",
     ],
 )
 def test_a_mistyped_key_or_value_is_refused_by_name(override):

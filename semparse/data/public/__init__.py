@@ -1,6 +1,6 @@
 """The public corpora: GeoQuery and ATIS. They download on first use and are never bundled."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 

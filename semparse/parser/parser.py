@@ -12,17 +12,18 @@ import torch
 from semparse.data.tokens import Sentence, Tokenizer
 from semparse.domains import BUILTIN, Executor
 from semparse.errors import ModelError, SentenceError, SettingsError
-from semparse.evaluate.metrics import judge, summarise
+from semparse.evaluate.metrics import summarise
 from semparse.meaning.language import Language
 from semparse.meaning.tree import Tree
 from semparse.parser import storage
 from semparse.parser.confidence import Calibration, Topic, log_odds
 from semparse.parser.device import batches, one_thread, resolve_device
 from semparse.parser.ensemble import Reranker
+from semparse.parser.evaluation import evaluate
 from semparse.parser.explanation import Explanation
 from semparse.parser.inputs import Entities, Examples, ExecutorSource, as_entities, as_examples, as_executor
 from semparse.parser.parse import Parse
-from semparse.parser.prepare import read_meaning, read_names
+from semparse.parser.prepare import read_names
 from semparse.parser.snapshot import restore_model, snapshot_model
 from semparse.scoring.forest import Derivation, Model
 
@@ -100,13 +101,7 @@ class Parser:
 
     def evaluate(self, examples: Examples) -> dict[str, Any]:
         """Return exact match on test examples, and answer accuracy if there is an executor."""
-        rows = as_examples(examples)
-        golds = [read_meaning(row, self.language) for row in rows]
-        parses = self.parse_many([row.sentence for row in rows])
-        trees = [parse.tree if parse else None for parse in parses]
-        return summarise(
-            [judge(*pair, self.language, self.executor) for pair in zip(trees, golds, strict=True)]
-        )
+        return summarise(evaluate(self, as_examples(examples)).verdicts)
 
     def require_executor(self) -> Executor:
         if self.executor is None:

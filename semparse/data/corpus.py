@@ -64,12 +64,11 @@ def cross_validation(examples: Sequence[Example], folds: int) -> list[Split]:
         )
     random.Random(0).shuffle(sentences)
     fold_of = {sentence: index % folds for index, sentence in enumerate(sentences)}
+    dealt = [(fold_of[example.sentence.casefold()], example) for example in examples]
     return [
         Split(
-            *(
-                [e for e in examples if (fold_of[e.sentence.casefold()] == fold) == held]
-                for held in (False, True)
-            )
+            train=[example for place, example in dealt if place != fold],
+            test=[example for place, example in dealt if place == fold],
         )
         for fold in range(folds)
     ]

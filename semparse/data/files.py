@@ -18,13 +18,16 @@ _PLAIN_WORDS = re.compile(r"[^\W\d]+(?:[ -][^\W\d]+){0,2}")
 
 def read_examples(path: str | PathLike[str]) -> list[Example]:
     """Read sentences with their meanings, which stay text."""
-    rows = _complete(_example_rows(_read_text(path), path), path, _EXAMPLES)
+    rows, named = _rows(_read_text(path), path, _EXAMPLES)
+    rows = rows if named else _sentence_first(rows)
+    _check_complete(rows, named, path, _EXAMPLES)
     return [Example(sentence, meaning, origin) for (sentence, meaning), origin in rows]
 
 
 def read_entities(path: str | PathLike[str]) -> list[Entity]:
-    rows, _ = _rows(_read_text(path), path, _ENTITIES)
-    return [Entity(*row.values) for row in _complete(rows, path, _ENTITIES)]
+    rows, named = _rows(_read_text(path), path, _ENTITIES)
+    _check_complete(rows, named, path, _ENTITIES)
+    return [Entity(*row.values) for row in rows]
 
 
 def read_predictions(path: str | PathLike[str]) -> list[str | None]:
@@ -34,7 +37,8 @@ def read_predictions(path: str | PathLike[str]) -> list[str | None]:
     if is_json(text, Path(path).suffix):
         meanings = [row.values[0] for row in json_rows(text, str(path), Columns(("meaning",)))]
     elif find_header(text, _EXAMPLES) or _is_two_columns(text, Path(path).suffix):
-        meanings = [row.values[1] for row in _example_rows(text, path)]
+        rows, named = _rows(text, path, _EXAMPLES)
+        meanings = [row.values[1] for row in (rows if named else _sentence_first(rows))]
     else:
         meanings = lines[1:] if lines and lines[0].casefold() == "meaning" else lines
     return [meaning or None for meaning in meanings]
@@ -62,9 +66,9 @@ def _rows(text: str, path: str | PathLike[str], columns: Columns) -> tuple[list[
     return table_rows(text, str(path), columns, header), header is not None
 
 
-def _example_rows(text: str, path: str | PathLike[str]) -> list[Row]:
-    rows, named = _rows(text, path, _EXAMPLES)
-    if named or not rows:
+def _sentence_first(rows: list[Row]) -> list[Row]:
+    """Order the columns of examples that came with no header."""
+    if not rows:
         return rows
     # Plain words are a well-formed constant, so these two mistakes would otherwise pass for examples.
     first, second = (sum(row.values[side].endswith((")", "]")) for row in rows) for side in (0, 1))
@@ -82,12 +86,11 @@ def _is_two_columns(text: str, suffix: str) -> bool:
     return suffix.lower() == ".csv" or any("\t" in line.strip() for line in text.split("\n"))
 
 
-def _complete(rows: Sequence[Row], path: str | PathLike[str], columns: Columns) -> Sequence[Row]:
+def _check_complete(rows: Sequence[Row], named: bool, path: str | PathLike[str], columns: Columns) -> None:
     if not rows:
         raise DataError(f"{path} has no rows of {' and '.join(columns.required)}")
     for row in rows:
         for column, value in zip(columns.required, row.values, strict=False):
             if not value:
-                hint = " (if this is a title, put a header below it)" if row is rows[0] else ""
+                hint = " (if this is a title, put a header below it)" if row is rows[0] and not named else ""
                 raise DataError(f"{row.origin}: the {column} is empty{hint}")
-    return rows

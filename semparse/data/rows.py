@@ -20,6 +20,9 @@ class Columns(NamedTuple):
     def names(self) -> tuple[str, ...]:
         return self.required + self.optional
 
+    def are_named_by(self, labels: Sequence[str]) -> bool:
+        return set(self.required) <= set(map(fold_label, labels))
+
     def locate(self, labels: Sequence[str], origin: str) -> list[int | None]:
         """Find each column among a header's cells or an object's keys, whatever their case."""
         folded = [fold_label(label) for label in labels]

@@ -18,6 +18,9 @@ _LINES_SEARCHED = 20
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"]|"")*+)"(?![^\t\n])')
 _QUOTED_TEXT = re.compile(r"""'[^']*'|"[^"]*\"""")
 
+Line = tuple[str, list[str]]
+"""Its origin and its cells."""
+
 
 class Header(NamedTuple):
     line: int
@@ -28,7 +31,7 @@ def find_header(text: str, columns: Columns) -> Header | None:
     """Find the line that names the required columns, which may sit below a title."""
     for number, line in _first_lines(text):
         for delimiter in _DELIMITERS:
-            if set(columns.required) <= set(map(fold_label, line.split(delimiter))):
+            if columns.are_named_by(line.split(delimiter)):
                 return Header(number, delimiter)
     return None
 
@@ -42,31 +45,44 @@ def table_rows(text: str, path: str, columns: Columns, header: Header | None) ->
     lines = [(origin, cells) for origin, cells in _cells(body, delimiter, path, len(title) + 1) if any(cells)]
     if not lines:
         return []
-    first_origin, first = lines[0]
     if header:
-        places, width = columns.locate(first, first_origin), _width(first)
-        lines = [
-            (origin, cells) for origin, cells in lines if cells != first
-        ]  # joined files repeat the header
-    else:
-        if set(columns.required) & set(map(fold_label, first)):
-            columns.locate(first, first_origin)  # a header that lacks a column: this says which
-        margin = min(next(place for place, cell in enumerate(cells) if cell) for _, cells in lines)
-        width = margin + len(columns.names)
-        places = list(range(margin, width))
+        return list(_headed_rows(lines, columns, delimiter))
+    return list(_headless_rows(lines, columns, delimiter))
 
-    rows = []
+
+def _headed_rows(lines: Sequence[Line], columns: Columns, delimiter: str) -> Iterator[Row]:
+    for number, (origin, cells) in enumerate(lines):
+        if number == 0 or columns.are_named_by(cells):  # joined files each bring their own header
+            places, width = columns.locate(cells, origin), _width(cells)
+        elif _width(cells) > width or _is_cut(cells, places[1], delimiter):
+            raise DataError(f"{origin}: the cells do not match the header. {_advice(delimiter)}")
+        else:
+            yield _row(cells, places, origin)
+
+
+def _headless_rows(lines: Sequence[Line], columns: Columns, delimiter: str) -> Iterator[Row]:
+    first_origin, first = lines[0]
+    if set(columns.names) & set(map(fold_label, first)):
+        columns.locate(first, first_origin)  # a header that lacks a column: this says which
+    margin = min(next(place for place, cell in enumerate(cells) if cell) for _, cells in lines)
+    places = range(margin, margin + len(columns.names))
     for origin, cells in lines:
-        if _width(cells) > width or (delimiter != "\t" and _is_cut(cells, places[1], header)):
-            raise DataError(f"{origin}: {_too_many_cells(delimiter, columns, header)}")
-        if not header and len(cells) == 1:
+        is_one_meaning = delimiter != "\t" and _open_brackets(cells[0]) > 0 > _open_brackets(cells[-1])
+        if _width(cells) > places.stop or is_one_meaning or _is_cut(cells, places[1], delimiter):
+            raise DataError(
+                f"{origin}: too many cells. {_advice(delimiter)}, "
+                f"or add a header that names the {' and '.join(columns.required)} columns"
+            )
+        if len(cells) == 1:
             raise DataError(
                 f"{origin}: expected a {' and a '.join(columns.required)} separated by {delimiter!r}. "
                 "A title needs a header below it"
             )
-        values = [cells[place] if place is not None and place < len(cells) else "" for place in places]
-        rows.append(Row(tuple(values), origin))
-    return rows
+        yield _row(cells, places, origin)
+
+
+def _row(cells: Sequence[str], places: Sequence[int | None], origin: str) -> Row:
+    return Row(tuple(["" if at is None or at >= len(cells) else cells[at] for at in places]), origin)
 
 
 def _first_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -83,7 +99,7 @@ def _guess_delimiter(text: str) -> str:
     return ";" if semicolons >= max(commas, 1) else ","
 
 
-def _cells(text: str, delimiter: str, path: str, first_line: int) -> Iterator[tuple[str, list[str]]]:
+def _cells(text: str, delimiter: str, path: str, first_line: int) -> Iterator[Line]:
     literal = delimiter == "\t" and not _quoted_by_spreadsheet(text)
     reader = csv.reader(
         io.StringIO(text),
@@ -123,11 +139,9 @@ def _width(cells: Sequence[str]) -> int:
     return max(place for place, cell in enumerate(cells, 1) if cell)
 
 
-def _is_cut(cells: Sequence[str], place: int | None, header: Header | None) -> bool:
+def _is_cut(cells: Sequence[str], place: int | None, delimiter: str) -> bool:
     """Whether a bracket or a quoted constant opens in the cell of the meaning and closes in a later one."""
-    if not header and _open_brackets(cells[0]) > 0 > _open_brackets(cells[-1]):
-        return True  # the whole line is one meaning
-    if place is None or place + 1 >= len(cells):
+    if delimiter == "\t" or place is None or place + 1 >= len(cells):
         return False
     cell, *later = cells[place:]
     if re.fullmatch("'[^']*", cell):
@@ -140,12 +154,7 @@ def _open_brackets(text: str) -> int:
     return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
 
 
-def _too_many_cells(delimiter: str, columns: Columns, header: Header | None) -> str:
-    fix = (
-        "Remove the extra tab"
-        if delimiter == "\t"
-        else f"Put double quotes around a cell that holds {delimiter!r}"
-    )
-    if header:
-        return f"the cells do not match the header. {fix}"
-    return f"too many cells. {fix}, or add a header that names the {' and '.join(columns.required)} columns"
+def _advice(delimiter: str) -> str:
+    if delimiter == "\t":
+        return "Remove the extra tab"
+    return f"Put double quotes around a cell that holds {delimiter!r}"

@@ -53,6 +53,8 @@ FORMS = {
     "empty margins": table([("", *pair, "") for pair in PAIRS]),
     "title": table([("My examples", ""), (), HEADER, *PAIRS]),
     "joined files": table([HEADER, PAIRS[0], HEADER, *PAIRS[1:]]),
+    "joined files with marks": "\ufeff" + table([HEADER, PAIRS[0]]) + "\ufeff" + table([HEADER, *PAIRS[1:]]),
+    "joined files in two orders": table([HEADER, PAIRS[0], *(row[::-1] for row in (HEADER, *PAIRS[1:]))]),
     "typed tsv": typed([HEADER, *PAIRS]),
     "typed tsv without header": typed(PAIRS),
     "spreadsheet tsv": table([HEADER, *PAIRS], delimiter="\t"),
@@ -124,7 +126,8 @@ def test_a_skipped_title_is_reported(saved, caplog):
         ("a\tf(x)\nb\tg(y)\tz\n", "line 2: too many cells"),
         ("a\tf(x)\nb g(y)\n", "line 2: expected a sentence and a meaning"),
         ('sentence,meaning\n"open,f(a)\nb,g(b)\n', "line 2: .*double quote"),
-        ("sentence,meaning\nhello,\n", "line 2: the meaning is empty"),
+        ("sentence,meaning\nhello,\n", "line 2: the meaning is empty$"),
+        ("Title,\nhello,f(a)\n", "line 1: the meaning is empty .*title"),
         ("question,logical form\nhello,f(a)\n", "line 1: .*looks like a header"),
         ("sentence,query\nhello,f(a)\n", "line 1: there is no meaning"),
         ("sentence,meaning,Meaning\na,b,c\n", "meaning appears twice"),
@@ -159,6 +162,11 @@ def test_a_missing_file(tmp_path):
 )
 def test_entities(saved, text):
     assert read_entities(saved(text)) == [Entity("New York", "'new york'", "city"), Entity("Bond", "007")]
+
+
+def test_a_header_with_other_names_is_not_taken_for_an_entity(saved):
+    with pytest.raises(DataError, match="line 1: there is no name"):
+        read_entities(saved("phrase,value,type\nMars,mars,planet\n"))
 
 
 @pytest.mark.parametrize(

@@ -106,9 +106,8 @@ def _whole_templates(examples: dict[int, Example]) -> set[int]:
     for template in random.Random(0).sample(sorted(groups), len(groups)):
         if len(held_out) >= _HELD_OUT_SHARE * len(examples):
             break
-        if functions[template] <= set().union(
-            *(used for other, used in functions.items() if other != template)
-        ):
+        elsewhere = {name for other, names in functions.items() if other != template for name in names}
+        if functions[template] <= elsewhere:
             held_out.update(groups[template])
             del functions[template]
     return held_out

@@ -1,1 +1,1 @@
-"""IBM Model 1, which gives lexical weights their starting values."""
+"""IBM Model 1 and word association, which give lexical weights their starting values."""

@@ -56,14 +56,12 @@ def compose_settings(overrides: Sequence[str]) -> RunSettings:
 
 
 def settings_of(config: DictConfig) -> RunSettings:
-    keys = [str(key) for key in config if key != "hydra"]
-    if missing := OmegaConf.missing_keys(OmegaConf.masked_copy(config, keys)):
+    own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
+    if missing := OmegaConf.missing_keys(own):
         raise SettingsError(f"these settings need a value: {', '.join(sorted(missing))}")
     # `+key=1` slips past Hydra's own check, so the values are merged into the schemas once more.
-    kinds = {key: OmegaConf.get_type(config[key]) for key in keys if OmegaConf.is_dict(config[key])}
-    return _typed(
-        OmegaConf.masked_copy(config, keys), {key: kind for key, kind in kinds.items() if kind is not dict}
-    )
+    kinds = {str(key): OmegaConf.get_type(own[key]) for key in own if OmegaConf.is_dict(own[key])}
+    return _typed(own, {key: kind for key, kind in kinds.items() if kind is not dict})
 
 
 def resumed_settings(

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 
 from semparse.data.corpus import Entity, Example
 from semparse.data.files import read_entities, read_examples
@@ -23,7 +24,7 @@ def as_examples(source: Examples) -> list[Example]:
     examples = []
     for number, row in enumerate(source.items() if isinstance(source, Mapping) else source, 1):
         if not isinstance(row, Example):
-            sentence, meaning = _fields(row, ("sentence", "meaning"), 2, f"example {number}")
+            sentence, meaning = _fields(row, ("sentence", "meaning"), f"example {number}")
             row = Example(sentence, meaning, f"example {number}")
         examples.append(row)
     return examples
@@ -34,7 +35,7 @@ def as_entities(source: Entities) -> list[Entity]:
         return read_entities(source)
     rows = source.items() if isinstance(source, Mapping) else source or ()
     return [
-        Entity(*_fields((row, row) if isinstance(row, str) else row, Entity._fields, 2, f"entity {number}"))
+        Entity(*_fields((row, row) if isinstance(row, str) else row, Entity._fields, f"entity {number}"))
         for number, row in enumerate(rows, 1)
     ]
 
@@ -45,11 +46,12 @@ def as_executor(source: ExecutorSource) -> Executor | None:
     return builtin_executor(source) if isinstance(source, str) else function_executor(source)
 
 
-def _fields(row: object, names: Sequence[str], required: int, where: str) -> list[str]:
-    values = [row[name] for name in names if name in row] if isinstance(row, Mapping) else row
+def _fields(row: object, names: Sequence[str], where: str) -> list[str]:
+    """The first two names are required."""
+    values = [row[name] for name in takewhile(row.__contains__, names)] if isinstance(row, Mapping) else row
     if not (
         isinstance(values, list | tuple)
-        and required <= len(values) <= len(names)
+        and 2 <= len(values) <= len(names)
         and all(isinstance(value, str) for value in values)
     ):
         raise DataError(f"{where} should be the strings ({', '.join(names)}), but is {row!r:.80}")

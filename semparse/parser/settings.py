@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from semparse.errors import SettingsError, require
 from semparse.meaning.language import Language
 from semparse.parser.registry import LEARNERS, MODELS
 
 _AT_LEAST_ONE = {"epochs", "batch_size", "k", "beam", "seeds"}
+_ABOVE_ZERO = {"loss_scale"}
 _BELOW_ONE = {"dropout", "calibration_share"}
 _AT_MOST_ONE = {"averaged_share"}
 _SEED_STEP = 1000
@@ -38,24 +39,17 @@ class TrainSettings:
     def voters(self) -> list["TrainSettings"]:
         """Return the settings of the ensemble's other models."""
         kinds = [self] * (self.ensemble.seeds - 1)
-        kinds += [choose_settings(Language(), read_changes(other.split())) for other in self.ensemble.others]
+        kinds += map(_voter, self.ensemble.others)
         return [
             TrainSettings(kind.model, kind.learner, self.seed + _SEED_STEP * number, self.device)
             for number, kind in enumerate(kinds, 1)
         ]
 
     def check(self) -> None:
-        """Refuse a number that is out of range, by name."""
+        """Refuse a setting that is out of range, by name."""
         for path, value in flatten(asdict(self)).items():
-            if not isinstance(value, int | float):
-                continue
-            key = path.rpartition(".")[2]
-            if not value >= (least := int(key in _AT_LEAST_ONE)):
-                raise SettingsError(f"{path} is {value}, but must be at least {least}")
-            if key == "loss_scale" and not value:
-                raise SettingsError(f"{path} must be above 0")
-            if (key in _BELOW_ONE and value >= 1) or (key in _AT_MOST_ONE and value > 1):
-                raise SettingsError(f"{path} is {value}, but is a share, between 0 and 1")
+            if isinstance(value, int | float):
+                _check_range(path, value)
         models = {name: entry.settings for name, entry in MODELS.items()}
         for group, known in (("model", models), ("learner", LEARNERS)):
             chosen = getattr(self, group)
@@ -83,7 +77,7 @@ def read_changes(changes: Iterable[str]) -> dict[str, object]:
             raise SettingsError(f"{change!r} is not a setting: write key=value, as in learner.epochs=5")
         try:
             values[key] = yaml.safe_load(text)
-        except yaml.YAMLError:
+        except (yaml.YAMLError, ValueError):
             raise SettingsError(f"cannot set {key}: {text!r} is not a value") from None
     return values
 
@@ -105,11 +99,10 @@ def choose_settings(language: Language, changes: Mapping[str, object]) -> TrainS
     for key, value in changes.items():
         try:
             OmegaConf.update(config, key, value)
-        except OmegaConfBaseException as error:
+            OmegaConf.select(config, key, throw_on_missing=True)
+        except (OmegaConfBaseException, ValueError, LookupError) as error:
             raise SettingsError(f"cannot set {key}: {str(error).splitlines()[0]}") from None
-    settings = OmegaConf.to_object(config)
-    assert isinstance(settings, TrainSettings)
-    return settings
+    return cast(TrainSettings, OmegaConf.to_object(config))
 
 
 def flatten(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -117,3 +110,21 @@ def flatten(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     for key, value in fields.items():
         flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
     return flat
+
+
+def _voter(changes: str) -> TrainSettings:
+    values = read_changes(changes.split())
+    if any(key.partition(".")[0] not in ("model", "learner") for key in values):
+        raise SettingsError(f"ensemble.others has {changes!r}, but a voter sets only its model and learner")
+    return choose_settings(Language(), values)
+
+
+def _check_range(path: str, value: float) -> None:
+    key = path.rpartition(".")[2]
+    least = 1 if key in _AT_LEAST_ONE else 0
+    if not value >= least:  # so written to refuse NaN
+        raise SettingsError(f"{path} is {value}, but must be at least {least}")
+    if key in _ABOVE_ZERO and not value:
+        raise SettingsError(f"{path} must be above 0")
+    if (key in _BELOW_ONE and value >= 1) or (key in _AT_MOST_ONE and value > 1):
+        raise SettingsError(f"{path} is {value}, but is a share, between 0 and 1")

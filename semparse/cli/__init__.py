@@ -1,6 +1,8 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import io
 import sys
+from typing import cast
 
 import typer
 
@@ -13,6 +15,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    result_callback=lambda _: sys.stdout.flush(),  # here, Typer ends quietly if the pipe has closed
 )
 app.command("train")(training.train)
 app.command("parse")(parsing.parse)
@@ -24,6 +27,7 @@ app.command("compare")(comparing.compare)
 
 
 def main() -> None:
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="semparse")
     except SemparseError as error:

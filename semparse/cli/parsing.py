@@ -24,6 +24,8 @@ def parse(
     device: Device = "cpu",
 ) -> None:
     """Print a line for each sentence: its meaning, or nothing if there is none."""
+    from semparse.parser.drawing import printable
+
     parser = load_parser(model, device)
     numbers = count(1)
     for lines in line_batches() if sentence is None else [[sentence]]:
@@ -38,7 +40,7 @@ def parse(
                 where = f"line {number}" if sentence is None else "error"
                 print(f"{where}: {problem}", file=sys.stderr)
             else:
-                output.append("\t".join(parse.meaning for parse in parses))
+                output.append("\t".join(printable(parse.meaning) for parse in parses))
         print("\n".join(output), flush=True)
         if sentence is not None and isinstance(found, SentenceError):
             raise Exit(1)

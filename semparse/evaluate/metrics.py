@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from semparse.domains import Executor, answer_key
@@ -65,13 +66,23 @@ def score_texts(
         except MeaningError as error:
             raise DataError(f"gold meaning {number}, {error}") from None
         try:
-            verdicts.append(
-                judge(language.read(prediction) if prediction else None, gold, language, executor)
-            )
-        except MeaningError:
+            predicted = language.read(prediction) if prediction else None
+        except MeaningError:  # given, but wrong
             missed = judge(None, gold, language, executor)
             verdicts.append({name: tally._replace(given=1) for name, tally in missed.items()})
+        else:
+            verdicts.append(judge(predicted, gold, language, executor))
     return summarise(verdicts)
+
+
+def gives_answers(executor: Executor, meanings: Sequence[str]) -> bool:
+    """Whether any answer is more than empty. GeoQuery answers [] to all that it cannot read."""
+    language = Language.detect(meanings)
+    for meaning in meanings:
+        with suppress(ExecutionError):
+            if executor(language.read(meaning)) != []:
+                return True
+    return False
 
 
 def _same_answer(predicted: Tree, gold: Tree, executor: Executor) -> bool:

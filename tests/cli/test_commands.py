@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -73,6 +74,11 @@ def test_a_result_appears_as_its_line_arrives(model):
     assert process.returncode == 0
 
 
+def test_a_line_break_in_a_meaning_adds_no_line(run, tmp_path):
+    semparse.train([("sign it", "write('Yours,\nAda')"), ("stop", "stop()")]).save(tmp_path)
+    assert run("parse", tmp_path, "sign it") == (0, "write('Yours, Ada')\n")
+
+
 def test_a_threshold_abstains(run, model):
     status, output = run("parse", model, "order me a large pizza", "--min-confidence", "0.5", "--json")
     row = json.loads(output)
@@ -99,6 +105,11 @@ def test_train_takes_settings_and_reports(run, examples, tmp_path):
         ("model.features=[wrod]", "'wrod'"),
         ("model=lstm", "hybrid, ubl, fubl"),
         ("epochs", "key=value"),
+        ("model.features.word=1", "cannot set model.features.word"),
+        ("seed=???", "cannot set seed"),
+        ("seed=${other}", "cannot set seed"),
+        ("seed=2020-13-45", "cannot set seed"),
+        ("ensemble.others=[seed=3]", "seed=3"),
         ("--unordered=mons", "mons"),
     ],
 )
@@ -131,6 +142,35 @@ def test_score_counts_missing_and_malformed_predictions(run, tmp_path):
     assert metrics["answer"]["recall"] == 50.0
     (tmp_path / "ours.txt").write_text("count(planet(all))\n")
     assert "has 1 predictions" in run("score", tmp_path / "ours.txt", tmp_path / "gold.txt")[0]
+
+
+def test_score_warns_of_answers_that_are_all_empty(public_data, tmp_path):
+    def score(meaning):
+        (path := tmp_path / "meanings.txt").write_text(meaning)
+        command = [*COMMAND, "score", path, path, "--domain", "geoquery", "--json"]
+        return subprocess.run(command, capture_output=True, text=True, check=True)
+
+    assert "answers no gold meaning" in score("(lambda $0 e (state $0))").stderr
+    sound = score("answer(state(all))")
+    assert not sound.stderr
+    assert set(json.loads(sound.stdout)) == {"exact", "answer", "examples", "seconds"}
+
+
+def test_a_closed_pipe_ends_a_command_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    command = [*COMMAND, "execute", "demo", "planet(all)"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, env=buffered)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_output_is_utf8_like_the_input():
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    command = [*COMMAND, "execute", "demo"]
+    done = subprocess.run(command, input="both(火星, 火星)".encode(), capture_output=True, env=windows)
+    assert json.loads(done.stdout) == ["火星"]
 
 
 def test_execute_answers_each_line(public_data):

@@ -1,13 +1,18 @@
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import yaml
 
-from experiments import reproduce
-from experiments.reproduce import Reproduction, code_digest
+from experiments.reproduction.cells import Cell, code_digest
+from experiments.reproduction.records import Records
+from experiments.reproduction.running import Reproduction
 from tests.experiment.toy import TEST, held_out, read
 
-PLAN = yaml.safe_load((reproduce.HERE / "tables.yaml").read_text())
+EXPERIMENTS = Path(__file__).parents[2] / "experiments"
+PLAN = yaml.safe_load((EXPERIMENTS / "tables.yaml").read_text())
 
 
 @pytest.fixture
@@ -25,7 +30,7 @@ def toy(tmp_path, monkeypatch):
         },
     }
     plan = {"cost": {"learner.k=3": 9}, "tables": {"toy": table}}
-    return Reproduction(plan, tmp_path / "records", tmp_path / "runs", tmp_path / "results.md")
+    return Reproduction(plan, Records(tmp_path / "records"), tmp_path / "runs", tmp_path / "results.md")
 
 
 def test_cells_are_paid_for_once_and_old_records_are_marked(toy):
@@ -37,7 +42,7 @@ def test_cells_are_paid_for_once_and_old_records_are_marked(toy):
     assert "| dear | towns<sup>1</sup> | 1.0 / 2.0 / 3.0 | not run |" in page and "Other data." in page
     assert "| 4.0 in 0:42 | **50.0 / 42.9 / 46.2** |" in page and "older code" not in page
 
-    (path,) = toy.records.iterdir()
+    (path,) = toy.records.folder.iterdir()
     assert not any(text in path.read_text() for example in TEST for text in example)
     path.write_text(json.dumps(read(path) | {"key": "stale", "commit": "abcdef1234"}))
     toy.write_page()
@@ -47,8 +52,8 @@ def test_cells_are_paid_for_once_and_old_records_are_marked(toy):
 
 def test_the_budget_stops_cells_and_a_bad_cell_is_a_failure(toy):
     assert toy.run_all(toy.pending([], [], False), jobs=1, seconds=0.1)
-    assert not toy.run_all([reproduce.Cell(("+exp=nonesuch",))], jobs=1, seconds=60)
-    assert not toy.records.exists()
+    assert not toy.run_all([Cell(("+exp=nonesuch",))], jobs=1, seconds=60)
+    assert not toy.records.folder.exists()
 
 
 def test_the_hash_follows_only_code_that_bears_on_a_cell(tmp_path):
@@ -65,9 +70,14 @@ def test_the_hash_follows_only_code_that_bears_on_a_cell(tmp_path):
 
 def test_every_table_of_both_papers_is_there_with_the_required_atis_runs_first(tmp_path):
     papers = [f"zhou-{number}" for number in (3, 4, 5)] + [f"l0-{number}" for number in range(1, 8)]
-    cells = Reproduction(PLAN, tmp_path).pending(papers, [], False)
+    cells = Reproduction(PLAN, Records(tmp_path), tmp_path, tmp_path / "page").pending(papers, [], False)
     assert len({cell.name for cell in cells}) == len(cells)
     assert [cell.name for cell in cells if "atis" in cell.name][:2] == [
         f"exp=atis_{model},form=lambda,lang=en,split=standard,l0_prior=false,seed=1"
         for model in ("ubl", "fubl")
     ]
+
+
+def test_the_script_runs_from_any_folder(tmp_path):
+    command = [sys.executable, EXPERIMENTS / "reproduce.py", "--help"]
+    assert b"zhou-3" in subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout

@@ -9,7 +9,7 @@ from hydra.errors import HydraException
 
 from semparse.errors import SemparseError
 from semparse.experiment.folder import RunFolder
-from semparse.parser import atomic
+from semparse.parser.saving import atomic
 
 from .cells import Cell, cell_key
 

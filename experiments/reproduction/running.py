@@ -14,7 +14,7 @@ from hydra.errors import HydraException
 
 from semparse.errors import SemparseError
 from semparse.experiment.folder import RunFolder, is_run
-from semparse.parser import atomic
+from semparse.parser.saving import atomic
 
 from .cells import Cell, cell_key, cells_of
 from .page import results_page

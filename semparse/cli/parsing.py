@@ -24,7 +24,7 @@ def parse(
     device: Device = "cpu",
 ) -> None:
     """Print a line for each sentence: its meaning, or nothing if there is none."""
-    from semparse.parser.drawing import printable
+    from semparse.parser.explaining.drawing import printable
 
     parser = load_parser(model, device)
     numbers = count(1)

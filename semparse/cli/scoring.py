@@ -53,7 +53,7 @@ def score(
     """Score any system's predictions. A malformed one counts as wrong."""
     from semparse.data.files import read_predictions
     from semparse.domains import builtin_executor
-    from semparse.evaluate.metrics import gives_answers, score_texts
+    from semparse.evaluate.metrics import score_texts
     from semparse.experiment.printing import print_metrics
 
     executor = builtin_executor(domain) if domain else None
@@ -64,11 +64,8 @@ def score(
         given.pop()
     if len(given) != len(wanted) or not wanted:
         raise DataError(f"{predictions} has {len(given)} predictions, but {gold} has {len(wanted)} meanings")
-    golds = [meaning or "" for meaning in wanted]
-    metrics = score_texts(given, golds, unordered or (), executor)
+    metrics = score_texts(given, [meaning or "" for meaning in wanted], unordered or (), executor)
     metrics["seconds"] = {"train": 0.0, "decode": 0.0}
-    if executor and not gives_answers(executor, golds):
-        print(f"warning: {domain} answers no gold meaning, so ignore the answer score", file=sys.stderr)
     if as_json:
         print(json.dumps(metrics))
     else:

@@ -24,9 +24,10 @@ def train(
     from semparse.data.corpus import Domain, cross_validation
     from semparse.evaluate.metrics import summarise
     from semparse.experiment.printing import describe_underivable, print_metrics
-    from semparse.parser import inputs, storage, training
+    from semparse.parser import inputs, training
     from semparse.parser.evaluation import evaluate
     from semparse.parser.prepare import check_unordered, prepare
+    from semparse.parser.saving import storage
     from semparse.parser.settings import choose_settings, read_changes
 
     storage.check_target(output)

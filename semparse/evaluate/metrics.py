@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from semparse.domains import Executor, answer_key
@@ -72,17 +71,17 @@ def score_texts(
             verdicts.append({name: tally._replace(given=1) for name, tally in missed.items()})
         else:
             verdicts.append(judge(predicted, gold, language, executor))
+    if executor and not any(_is_query(language.read(text), executor) for text in golds):
+        raise DataError("the domain can execute none of the gold meanings, so it cannot compare answers")
     return summarise(verdicts)
 
 
-def gives_answers(executor: Executor, meanings: Sequence[str]) -> bool:
-    """Whether any answer is more than empty. GeoQuery answers [] to all that it cannot read."""
-    language = Language.detect(meanings)
-    for meaning in meanings:
-        with suppress(ExecutionError):
-            if executor(language.read(meaning)) != []:
-                return True
-    return False
+def _is_query(meaning: Tree, executor: Executor) -> bool:
+    """GeoQuery answers [] to all that is not `answer(...)`, which would make any prediction right."""
+    try:
+        return meaning.label == "answer" or executor(meaning) != []
+    except ExecutionError:
+        return False
 
 
 def _same_answer(predicted: Tree, gold: Tree, executor: Executor) -> bool:

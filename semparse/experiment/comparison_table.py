@@ -11,7 +11,7 @@ from rich.text import Text
 
 from semparse.evaluate.metrics import METRICS
 from semparse.experiment.printing import print_mistakes
-from semparse.parser.drawing import printable
+from semparse.parser.explaining.drawing import printable
 
 Summary = Mapping[str, Any]
 """Of one system."""

@@ -17,7 +17,7 @@ from semparse.experiment.printing import describe_underivable
 from semparse.experiment.settings import RunSettings
 from semparse.experiment.tracking import Tracker
 from semparse.parser.evaluation import Prediction, evaluate
-from semparse.parser.explanation import strongest_features
+from semparse.parser.explaining.explanation import strongest_features
 from semparse.parser.prepare import prepare, read_meaning
 from semparse.parser.training import Watch, train
 

@@ -11,7 +11,7 @@ from typing import Any
 from semparse.errors import DataError, SettingsError
 from semparse.experiment.outcomes import FoldResult
 from semparse.experiment.settings import decisive, differing
-from semparse.parser import atomic
+from semparse.parser.saving import atomic
 
 RECORD, PREDICTIONS = "run.json", "predictions.jsonl"
 _METRICS, _REPORT = "metrics.json", "report.html"
@@ -132,7 +132,7 @@ class RunFolder:
 
     def _clear(self) -> None:
         """Remove the results, but not what a user has put beside them, and not the record."""
-        from semparse.parser import storage  # it imports torch, which reading a run does not need
+        from semparse.parser.saving import storage  # it imports torch, which reading a run does not need
 
         for name in (_METRICS, PREDICTIONS, _REPORT):
             (self.path / name).unlink(missing_ok=True)

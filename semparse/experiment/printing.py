@@ -9,7 +9,7 @@ from rich.table import Table
 
 from semparse.data.corpus import Example
 from semparse.evaluate.metrics import FIGURES, METRICS
-from semparse.parser.drawing import printable
+from semparse.parser.explaining.drawing import printable
 
 _EXAMPLES_SHOWN = 5
 _LONGEST_SHOWN = 300

@@ -10,7 +10,7 @@ from semparse.evaluate.metrics import METRICS
 from semparse.experiment import charts
 from semparse.experiment.outcomes import FoldResult, Outcome, outcomes_of
 from semparse.experiment.printing import interval
-from semparse.parser.drawing import STYLE, Drawing
+from semparse.parser.explaining.drawing import STYLE, Drawing
 from semparse.parser.settings import flatten
 
 if TYPE_CHECKING:

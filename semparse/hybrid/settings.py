@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from semparse.align.model1 import AlignmentSettings
+from semparse.hybrid.features.templates import choose
 from semparse.scoring.settings import EncoderSettings
 
 _FEATURES = """
@@ -50,6 +51,9 @@ class HybridSettings:
     alignment: AlignmentSettings = field(default_factory=AlignmentSettings)
     selection: SelectionSettings = field(default_factory=SelectionSettings)
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
+
+    def check(self) -> None:
+        choose(self.features, self.parts)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "HybridSettings":

@@ -14,7 +14,7 @@ from semparse.data.tokens import Sentence, Tokenizer
 from semparse.data.training_set import Name, TrainingSet
 from semparse.meaning.language import Language
 from semparse.meaning.tree import Tree
-from semparse.parser.snapshot import prefixed, restore_model, snapshot_model, under
+from semparse.parser.saving.snapshot import prefixed, restore_model, snapshot_model, under
 from semparse.scoring.forest import Derivation, Forest, Model, Step
 
 _CANDIDATES = 12

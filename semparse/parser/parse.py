@@ -6,7 +6,7 @@ from html import escape
 
 from semparse.data.tokens import Sentence
 from semparse.meaning.tree import Tree
-from semparse.parser.drawing import STYLE, Drawing
+from semparse.parser.explaining.drawing import STYLE, Drawing
 from semparse.scoring.forest import Derivation, Step
 
 

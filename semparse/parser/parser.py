@@ -15,16 +15,17 @@ from semparse.errors import ModelError, SentenceError, SettingsError
 from semparse.evaluate.metrics import summarise
 from semparse.meaning.language import Language
 from semparse.meaning.tree import Tree
-from semparse.parser import storage
-from semparse.parser.confidence import Calibration, Topic, log_odds
+from semparse.parser.confidence import Calibration, log_odds
 from semparse.parser.device import batches, one_thread, resolve_device
 from semparse.parser.ensemble import Reranker
 from semparse.parser.evaluation import evaluate
-from semparse.parser.explanation import Explanation
+from semparse.parser.explaining.explanation import Explanation
 from semparse.parser.inputs import Entities, Examples, ExecutorSource, as_entities, as_examples, as_executor
 from semparse.parser.parse import Parse
 from semparse.parser.prepare import read_names
-from semparse.parser.snapshot import restore_model, snapshot_model
+from semparse.parser.saving import storage
+from semparse.parser.saving.snapshot import restore_model, snapshot_model
+from semparse.parser.topic import Topic
 from semparse.scoring.forest import Derivation, Model
 
 MAX_K = 1000

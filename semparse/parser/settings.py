@@ -21,7 +21,7 @@ class EnsembleSettings:
     seeds: int = 1
     """How many models to train with these settings. The first proposes meanings, and all vote."""
     others: list[str] = field(default_factory=list)
-    """Further voters, each as changes to the defaults: `"learner=likelihood model.dropout=0.1"`."""
+    """Further voters, each as changes to the model's defaults: `"learner=likelihood model.dropout=0"`."""
     explained_words: float = 0.0
     """How much to favour a meaning whose parts go with the sentence's words."""
 
@@ -39,7 +39,7 @@ class TrainSettings:
     def voters(self) -> list["TrainSettings"]:
         """Return the settings of the ensemble's other models."""
         kinds = [self] * (self.ensemble.seeds - 1)
-        kinds += map(_voter, self.ensemble.others)
+        kinds += [_voter(changes, self.model.name) for changes in self.ensemble.others]
         return [
             TrainSettings(kind.model, kind.learner, self.seed + _SEED_STEP * number, self.device)
             for number, kind in enumerate(kinds, 1)
@@ -57,6 +57,7 @@ class TrainSettings:
                 raise SettingsError(
                     f"{group}.name cannot be {chosen.name!r}; write {group}={'|'.join(known)}"
                 )
+        self.model.check()
         encoder = getattr(self.model, "encoder", None)
         if encoder and encoder.name and self.learner.name != "likelihood":
             raise SettingsError(
@@ -112,11 +113,11 @@ def flatten(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def _voter(changes: str) -> TrainSettings:
+def _voter(changes: str, model: str) -> TrainSettings:
     values = read_changes(changes.split())
     if any(key.partition(".")[0] not in ("model", "learner") for key in values):
         raise SettingsError(f"ensemble.others has {changes!r}, but a voter sets only its model and learner")
-    return choose_settings(Language(), values)
+    return choose_settings(Language(), {"model": model, **values})
 
 
 def _check_range(path: str, value: float) -> None:

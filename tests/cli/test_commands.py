@@ -144,14 +144,16 @@ def test_score_counts_missing_and_malformed_predictions(run, tmp_path):
     assert "has 1 predictions" in run("score", tmp_path / "ours.txt", tmp_path / "gold.txt")[0]
 
 
-def test_score_warns_of_answers_that_are_all_empty(public_data, tmp_path):
+def test_score_refuses_a_domain_that_cannot_read_the_meanings(public_data, tmp_path):
     def score(meaning):
         (path := tmp_path / "meanings.txt").write_text(meaning)
         command = [*COMMAND, "score", path, path, "--domain", "geoquery", "--json"]
-        return subprocess.run(command, capture_output=True, text=True, check=True)
+        return subprocess.run(command, capture_output=True, text=True)
 
-    assert "answers no gold meaning" in score("(lambda $0 e (state $0))").stderr
-    sound = score("answer(state(all))")
+    refused = score("(lambda $0 e (state $0))")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "can execute none of the gold meanings" in refused.stderr
+    sound = score("answer(next_to_2(stateid('hawaii')))")
     assert not sound.stderr
     assert set(json.loads(sound.stdout)) == {"exact", "answer", "examples", "seconds"}
 

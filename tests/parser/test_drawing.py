@@ -5,7 +5,7 @@ import pytest
 from rich.cells import cell_len
 
 from semparse.data.tokens import Tokenizer
-from semparse.parser.drawing import Drawing
+from semparse.parser.explaining.drawing import Drawing
 from semparse.scoring.forest import Step
 
 

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 import semparse
 from semparse.cli import app
-from semparse.parser.explanation import strongest_features
+from semparse.parser.explaining.explanation import strongest_features
 from semparse.parser.registry import MODELS
 from tests.experiment.toy import MARKUP, TEST, TOWNS, TRAIN, write_examples
 

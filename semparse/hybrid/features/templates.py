@@ -106,7 +106,7 @@ def choose(features: Sequence[str], default_parts: Sequence[str]) -> dict[str, d
     """Read the `features` setting: for each template, the update rate of each part."""
     chosen = {}
     for feature in features:
-        found = re.fullmatch(r"([^:*]+)(?::([^*]+))?(?:\*(\d*\.?\d+))?", feature)
+        found = re.fullmatch(r"([^:*]+)(?::([^*]+))?(?:\*(\d*\.?\d+))?", str(feature))
         if not found:
             raise SettingsError(f"model.features has {feature!r}; write TEMPLATE[:PART+PART][*RATE]")
         name, parts, rate = found.groups()

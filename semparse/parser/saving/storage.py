@@ -12,7 +12,7 @@ import safetensors.torch
 from torch import Tensor
 
 from semparse.errors import ModelError
-from semparse.parser import atomic
+from semparse.parser.saving import atomic
 
 FORMAT = 1
 MANIFEST = "model.json"

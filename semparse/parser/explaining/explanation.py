@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple
 
-from semparse.parser.drawing import printable
+from semparse.parser.explaining.drawing import printable
 from semparse.parser.parse import Parse
 from semparse.scoring.head import Head
 

@@ -6,27 +6,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import torch
 
-from semparse.data.training_set import Pair, TrainingSet
+from semparse.data.training_set import TrainingSet
 from semparse.learn.loop import Epoch, epochs
-from semparse.parser.checkpoint import Checkpoint
-from semparse.parser.confidence import Calibration, Topic, log_odds
-from semparse.parser.device import batches, one_thread
+from semparse.parser.confidence import Calibration
+from semparse.parser.device import one_thread
 from semparse.parser.ensemble import Reranker, Voter, explaining_labels
 from semparse.parser.inputs import ExecutorSource, as_executor
 from semparse.parser.parser import Parser, executor_name
 from semparse.parser.prepare import functions_of
-from semparse.parser.progress import progress_bar
 from semparse.parser.settings import TrainSettings
-from semparse.scoring.forest import Model
+from semparse.parser.topic import Topic
+from semparse.parser.training.calibration import MARGIN_SCALES, calibrate, hold_out
+from semparse.parser.training.checkpoint import Checkpoint
+from semparse.parser.training.coverage import underivable
+from semparse.parser.training.progress import progress_bar
 
-_MOST_TO_CALIBRATE = 1200
-"""Calibration uses a sample of a larger training set, so that its cost stays bounded."""
-_FEWEST_HELD_OUT = 2
 _ODDS_PER_EDIT = 2.5
-_MARGIN_SCALES = [2.0 ** (step / 2) for step in range(-4, 9)]
 
 
 class Training(NamedTuple):
@@ -45,6 +42,10 @@ class Watch:
     checkpoints: Path | None = None
     on_epoch: Callable[[Epoch], None] = lambda epoch: None
 
+    def unlogged(self) -> "Watch":
+        """For the helper models, whose epochs are not the run's."""
+        return Watch(self.progress, self.checkpoints)
+
 
 def train(
     data: TrainingSet, settings: TrainSettings, executor: ExecutorSource = None, watch: Watch = Watch()
@@ -59,7 +60,7 @@ def train(
         state.model.head.weight.mul_(scale)
         seconds = time.perf_counter() - started
         reranker = _reranker(data, settings, watch, _vote_weight(settings) / scale)
-        underivable = _underivable(state.model, data)
+        reasons = underivable(state.model, data)
     functions = functions_of(pair.meaning for pair in data.pairs)
     parser = Parser(
         settings.model.name,
@@ -73,7 +74,7 @@ def train(
         execute,
         reranker,
     )
-    return Training(parser, state.history, underivable, seconds)
+    return Training(parser, state.history, reasons, seconds)
 
 
 def _learn(data: TrainingSet, settings: TrainSettings, watch: Watch, stage: str) -> Checkpoint:
@@ -91,7 +92,7 @@ def _learn(data: TrainingSet, settings: TrainSettings, watch: Watch, stage: str)
 
 
 def _reranker(data: TrainingSet, settings: TrainSettings, watch: Watch, own_weight: float) -> Reranker | None:
-    quiet = Watch(watch.progress, watch.checkpoints)
+    quiet = watch.unlogged()
     voters = [
         Voter(voter.model.name, _learn(data, voter, quiet, f"voter {number}").model, _vote_weight(voter))
         for number, voter in enumerate(settings.voters(), 2)
@@ -108,51 +109,10 @@ def _vote_weight(settings: TrainSettings) -> float:
 
 
 def _calibrate(data: TrainingSet, settings: TrainSettings, watch: Watch) -> tuple[float, Calibration]:
-    """Train again without some examples, and see how sure that model should be of its parses of them.
-
-    Margins have no natural unit, so MIRA's weights also get a scale that makes them log-probabilities.
-    """
-    order = np.random.default_rng(settings.seed).permutation(len(data.pairs))[:_MOST_TO_CALIBRATE]
-    count = int(len(order) * settings.calibration_share)
-    if count < _FEWEST_HELD_OUT:
+    held_out, rest = hold_out(data.pairs, settings.calibration_share, settings.seed)
+    if not held_out:
         return 1.0, Calibration()
-    held_out, rest = ([data.pairs[index] for index in sorted(part)] for part in np.split(order, [count]))
-    model = _learn(
-        replace(data, pairs=rest), settings, Watch(watch.progress, watch.checkpoints), "calibrating"
-    ).model
-
-    parsed, right = [], []
-    with torch.no_grad():
-        for batch in batches([pair.sentence for pair in held_out], model):
-            pairs = [held_out[index] for index in batch]
-            for pair, found in zip(
-                pairs, model.forest([pair.sentence for pair in pairs]).best(1), strict=True
-            ):
-                parsed += [Pair(pair.sentence, best.meaning) for best in found]
-                right += [
-                    data.language.canonical(best.meaning) == data.language.canonical(pair.meaning)
-                    for best in found
-                ]
-    if not parsed:
-        return 1.0, Calibration()
-
-    fits, weights = [], model.head.weight.clone()
-    for scale in _MARGIN_SCALES if settings.learner.name == "mira" else [1.0]:
-        torch.mul(weights, scale, out=model.head.weight)
-        calibration, loss = Calibration.fit(log_odds(model, *zip(*parsed, strict=True)), np.array(right))
-        fits.append((loss, scale, calibration))
-    return min(fits, key=lambda fit: fit[0])[1:]
-
-
-def _underivable(model: Model, data: TrainingSet) -> dict[int, str]:
-    suspects, canonical = [], data.language.canonical
-    with torch.no_grad():
-        for batch in batches([pair.sentence for pair in data.pairs], model):
-            sentences, meanings = zip(*(data.pairs[index] for index in batch), strict=True)
-            found = model.forest(sentences).constrained(meanings).best(1)
-            suspects += [
-                index
-                for index, meaning, gold in zip(batch, meanings, found, strict=True)
-                if not gold or canonical(gold[0].meaning) != canonical(meaning)
-            ]
-    return {index: reason for index in sorted(suspects) if (reason := model.obstacle(data.pairs[index]))}
+    model = _learn(replace(data, pairs=rest), settings, watch.unlogged(), "calibrating").model
+    return calibrate(
+        model, held_out, data.language, MARGIN_SCALES if settings.learner.name == "mira" else [1.0]
+    )

@@ -9,11 +9,11 @@ from semparse.data.training_set import TrainingSet
 from semparse.errors import SettingsError
 from semparse.learn.loop import Epoch
 from semparse.learn.weights import Weights
-from semparse.parser import storage
 from semparse.parser.device import resolve_device
 from semparse.parser.registry import model_class
+from semparse.parser.saving import storage
+from semparse.parser.saving.snapshot import pack, prefixed, restore_model, snapshot_model, under, unpack
 from semparse.parser.settings import TrainSettings
-from semparse.parser.snapshot import pack, prefixed, restore_model, snapshot_model, under, unpack
 from semparse.scoring.forest import Model
 
 

@@ -1,0 +1,1 @@
+"""Showing a parse, and why it won."""

@@ -1,0 +1,1 @@
+"""Saved models: their contents, their folder, and writing it safely."""

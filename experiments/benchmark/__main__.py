@@ -10,9 +10,12 @@ from importlib import import_module
 from pathlib import Path
 
 PARTS = {
-    "hybrid": "geoquery.hybrid",
-    "commands": "geoquery.commands",
-    "ccg": "geoquery.ccg",
+    "hybrid": "python_api.hybrid",
+    "ubl": "python_api.ubl",
+    "fubl": "python_api.fubl",
+    "variants": "python_api.variants",
+    "commands": "commands.plain",
+    "hydra": "commands.hydra",
     "hybrid-scaling": "scaling.hybrid",
     "ccg-scaling": "scaling.ccg",
     "t5": "t5.rows",
@@ -27,13 +30,8 @@ def run(part: str) -> None:
     module, function = (PARTS | ON_REQUEST)[part].split(".")
     rows = getattr(import_module(f"experiments.benchmark.{module}"), function)
     gc.freeze()
-    print(
-        f"\n{part}: {measure.rate() / 1e9:.1f} billion steps a second; the floor is {measure.floor():.3f} s\n"
-    )
-    print("| What | Seconds | Remark |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        for row in rows(Path(folder)):
-            measure.show(row)
+        measure.print_table(part, rows(Path(folder)))
 
 
 if __name__ == "__main__":
@@ -47,4 +45,4 @@ if __name__ == "__main__":
     if len(parts) == 1:
         run(parts[0])
     else:
-        sys.exit(max(subprocess.call([sys.executable, "-m", __package__, part]) for part in parts))
+        sys.exit(max(abs(subprocess.call([sys.executable, "-m", __package__, part])) for part in parts))

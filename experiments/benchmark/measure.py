@@ -1,11 +1,10 @@
-"""Clocks, the machine's floor, and the table that the benchmarks print."""
+"""Clocks, peak memory, the machine's floor, and the table that the benchmarks print. For Linux."""
 
-import resource
-import subprocess
-import sys
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
@@ -20,6 +19,8 @@ class Row(NamedTuple):
     what: str
     seconds: float
     remark: str = ""
+    megabytes: int | None = None
+    """The peak of another process. By default, that of this one since the row before."""
 
 
 @cache
@@ -49,19 +50,13 @@ def fastest(
     return min(once() for _ in range(repeats))
 
 
-def command(*arguments: object, stdin: str = "", repeats: int = 1) -> float:
-    """Return the wall-clock seconds of a fresh Python process."""
-    line = [sys.executable, *map(str, arguments)]
-    return fastest(
-        lambda: subprocess.run(line, input=stdin, text=True, capture_output=True, check=True),
-        repeats,
-        time.perf_counter,
-    )
+def peak_megabytes(process: int | str = "self") -> int:
+    return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[0]) // 1024
 
 
-def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
-def show(row: Row) -> None:
-    print(f"| {row.what} | {row.seconds:.3g} | {row.remark} |", flush=True)
+def print_table(part: str, rows: Iterable[Row]) -> None:
+    print(f"\n{part}: {rate() / 1e9:.1f} billion steps a second; the floor is {floor():.3f} s\n")
+    print("| What | Seconds | Peak MB | Remark |\n|---|---|---|---|")
+    for what, seconds, remark, megabytes in rows:
+        print(f"| {what} | {seconds:.3g} | {megabytes or peak_megabytes()} | {remark} |", flush=True)
+        Path("/proc/self/clear_refs").write_text("5")  # resets the peak

@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from experiments.benchmark.geoquery import geo880, trained
+from experiments.benchmark.geoquery import split, trained
 from experiments.benchmark.measure import Row, fastest
 from semparse.domains import builtin_executor
 from semparse.evaluate.metrics import score_texts
@@ -24,7 +24,7 @@ def fine_tune(folder: Path) -> Iterator[Row]:
     """Once: the result is kept in `TUNED`."""
     torch.manual_seed(1)
     pieces, model = AutoTokenizer.from_pretrained(NAME), AutoModelForSeq2SeqLM.from_pretrained(NAME).train()
-    examples = sorted(geo880().train, key=lambda example: len(example.meaning))
+    examples = sorted(split().train, key=lambda example: len(example.meaning))
     batches = [examples[start : start + _BATCH] for start in range(0, len(examples), _BATCH)]
     optimiser = torch.optim.AdamW(model.parameters(), _LEARNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, _EPOCHS * len(batches))
@@ -51,7 +51,7 @@ def rows(folder: Path) -> Iterator[Row]:
         print("T5-small is not fine-tuned yet: run the part `t5-train` once.")
         return
     pieces, model = AutoTokenizer.from_pretrained(NAME), AutoModelForSeq2SeqLM.from_pretrained(TUNED).eval()
-    test, meanings = sorted(geo880().test, key=lambda example: len(example.sentence)), []
+    test, meanings = sorted(split().test, key=lambda example: len(example.sentence)), []
     texts = [example.sentence for example in test]
 
     def decode() -> None:
@@ -61,7 +61,7 @@ def rows(folder: Path) -> Iterator[Row]:
                 pieces.batch_decode(model.generate(**inputs, max_new_tokens=100), skip_special_tokens=True)
             )
 
-    seconds, ours = fastest(decode), fastest(partial(trained({}).parse_many, texts), 5)
+    seconds, ours = fastest(decode), fastest(partial(trained().parse_many, texts), 5)
     metrics = score_texts(meanings, [example.meaning for example in test], (), builtin_executor("geoquery"))
     accuracy = f"exact {metrics['exact']['recall']:.1f}, answer {metrics['answer']['recall']:.1f}"
     yield Row(

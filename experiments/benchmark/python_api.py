@@ -1,0 +1,100 @@
+"""Every feature of the Python API, for each model, on Geo880."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import semparse
+from experiments.benchmark.geoquery import distinct, questions, settings_of, split, trained
+from experiments.benchmark.measure import Row, against, fastest, floor
+from semparse.parser.parser import Parser
+
+_MANY = 100_000
+
+
+def hybrid(folder: Path) -> Iterator[Row]:
+    parser = yield from _training(folder, "lvp", "likelihood", 20, "calibration_share=0.2")
+    yield from _parsing(folder, "funql", one_sentence_goal=0.002)
+    trees, execute = [parser.language.read(example.meaning) for example in split().test], parser.executor
+    yield Row("Execute the 280 gold queries", fastest(lambda: list(map(execute, trees)), 3))
+    yield Row("Answer one sentence, median", _median(parser.answer, questions()))
+
+
+def ubl(folder: Path) -> Iterator[Row]:
+    yield from _training(folder, "ubl", "mira", 45)
+    yield from _parsing(folder, "lambda", batch_goal=2)
+
+
+def fubl(folder: Path) -> Iterator[Row]:
+    yield from _training(folder, "fubl", "mira", 45)
+    yield from _parsing(folder, "lambda", batch_goal=2)
+
+
+def variants(folder: Path) -> Iterator[Row]:
+    """The hybrid tree's other experiments. `geo880_best` downloads its encoder."""
+    plain, texts = trained("lvp", "learner.epochs=1"), questions()
+    for exp in ("lvp_ext", "lvp_literal", "crf", "best"):
+        voters = settings_of(exp).ensemble.others
+        overrides = ["learner.epochs=1", f"ensemble.others={[f'{each} learner.epochs=1' for each in voters]}"]
+        trained(exp, *overrides, examples=10)  # loads any encoder
+        parser, seconds = _timed(exp, *overrides)
+        yield Row(f"`geo880_{exp}`: one epoch of each model", seconds)
+        # Taking turns, so that both meet the same load. Later rounds would find an encoder's states cached.
+        rounds = [
+            [fastest(partial(each.parse_many, texts)) for each in (parser, plain)]
+            for _ in range(15 if exp == "lvp_ext" else 1)
+        ]
+        ours, theirs = map(min, zip(*rounds, strict=True))
+        yield Row("Parse the 280", ours, f"{ours / theirs:.2f} times `geo880_lvp`")
+
+
+def _training(folder: Path, exp: str, other_learner: str, goal: float, *overrides: str):
+    trained(exp, "learner.epochs=1", examples=20).parse("texas")  # compiles the inner loops, if need be
+    parser, seconds = _timed(exp, *overrides)
+    yield Row(f"Train `geo880_{exp}`{' and calibrate it' * bool(overrides)}", seconds, against(seconds, goal))
+    yield Row(
+        f"A first epoch with `learner={other_learner}`",
+        _timed(exp, f"learner={other_learner}", "learner.epochs=1")[1],
+    )
+    yield Row("Save", fastest(partial(parser.save, folder), 3))
+    return parser
+
+
+def _parsing(folder: Path, form: str, batch_goal: float = 0, one_sentence_goal: float = 0) -> Iterator[Row]:
+    """Each measurement gets a newly loaded parser, so that no cache has seen its sentences."""
+    texts, load = questions(form), partial(semparse.load, folder)
+    yield Row("Load", fastest(load, 3))
+    seconds = statistics.median(_median(load().parse, texts) for _ in range(3))
+    yield Row(
+        "One sentence, median", seconds, against(seconds, one_sentence_goal) if one_sentence_goal else ""
+    )
+    parser = load()
+    yield Row("The same with confidence", _median(lambda text: _confidence(parser.parse(text)), texts))
+    yield Row("Explain one, median", _median(load().explain, texts))
+    seconds = min(fastest(partial(load().parse_many, texts)) for _ in range(9))
+    remark = (
+        against(seconds, batch_goal) if batch_goal else f"{seconds / floor():.1f} times the floor, goal 4"
+    )
+    yield Row("Parse the 280", seconds, remark)
+    parser = load()
+    yield Row("The same with confidence", fastest(lambda: list(map(_confidence, parser.parse_many(texts)))))
+    yield Row("The 10 best of each", fastest(partial(load().nbest_many, texts, 10)))
+    yield Row("Evaluate on them", fastest(partial(load().evaluate, split(form).test)))
+    seconds = fastest(partial(load().parse_many, distinct(texts, _MANY)))
+    yield Row(f"Parse {_MANY:,} different sentences", seconds, f"{_MANY / seconds:,.0f} a second")
+
+
+def _timed(exp: str, *overrides: str) -> tuple[Parser, float]:
+    settings_of(exp, *overrides)  # Hydra's work is timed in its own part
+    started = time.process_time()
+    return trained(exp, *overrides), time.process_time() - started
+
+
+def _median(work, texts: list[str]) -> float:
+    return statistics.median(fastest(partial(work, text)) for text in texts)
+
+
+def _confidence(parse) -> float | None:
+    return parse and parse.confidence

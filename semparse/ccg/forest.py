@@ -1,38 +1,77 @@
 """The forest that CCG models offer to learners and to the parser."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 import torch
 
-from semparse.ccg.codec import Codec
-from semparse.ccg.derivation import CcgDerivation, Scored
-from semparse.ccg.features import Features
-from semparse.ccg.hypergraph import Hypergraph, LogPartition
+from semparse.ccg.chart.derivation import CcgDerivation, Scored
+from semparse.ccg.chart.goal import Goal
+from semparse.ccg.chart.hypergraph import Hypergraph
+from semparse.ccg.chart.partition import LogPartition
+from semparse.ccg.chart.search import Searcher
+from semparse.ccg.features.weights import Features
+from semparse.ccg.grammar.terms import unflatten
+from semparse.ccg.lexicon.copying import Copied
 from semparse.meaning.tree import Tree
 
 
-class CcgForest:
-    """Nothing is parsed until it is asked for."""
+class SentenceForest:
+    """One sentence's chart, which is not filled until it is asked for."""
 
     def __init__(
         self,
+        searcher: Searcher,
         features: Features,
-        codec_of: Callable[[int], Codec],
-        parse: Callable[[], list[Hypergraph]],
-        constrain: Callable[[Sequence[Tree]], list[Hypergraph]],
+        copied: Copied,
+        may_retry: bool,
+        graph: Hypergraph | None = None,
     ) -> None:
-        self._features, self._codec_of, self._parse, self._constrain = features, codec_of, parse, constrain
+        """With `may_retry`, a sentence that has no parse is searched again, skipping words."""
+        self.codec = copied.codec
+        self._searcher, self._features, self._copied, self._graph = searcher, features, copied, graph
+        self._may_retry, self._may_skip = may_retry, searcher.settings.skipping
+
+    def whole(self) -> Hypergraph:
+        if self._graph is None:
+            self._graph = self.search(self._may_skip)
+            if self._may_retry and not self._may_skip and not len(self._graph.roots):
+                self._graph, self._may_skip = self.search(True), True
+        return self._graph
+
+    def constrained(self, meaning: Tree) -> Hypergraph:
+        """A meaning that is in the chart keeps its derivations there, so its probability is at most 1."""
+        graph, goal = self.whole(), Goal.of(meaning, self.codec, self._searcher.workspace())
+        roots = graph.roots[graph.items["digest"][graph.roots] == (goal.digest if goal else 0)]
+        return graph.under(roots) if len(roots) or not goal else self.search(self._may_skip, goal)
+
+    def search(self, may_skip: bool, goal: Goal | None = None) -> Hypergraph:
+        searcher, copied = self._searcher, self._copied
+        graph = searcher.search(searcher.request(copied.reading, may_skip, goal), self._features.scorer())
+        if not copied.places:
+            return graph
+        terms = [unflatten(graph.nodes, start) for start in graph.items["term"][graph.roots]]
+        is_allowed = np.array([copied.allows(self.codec.meaning(term)) for term in terms], bool)
+        return graph.under(graph.roots[is_allowed])
+
+
+class CcgForest:
+    def __init__(
+        self, features: Features, sentences: Sequence[SentenceForest], meanings: Sequence[Tree] | None = None
+    ) -> None:
+        self._features, self._sentences, self._meanings = features, sentences, meanings
 
     @cached_property
     def graphs(self) -> list[Hypergraph]:
-        return self._parse()
+        if self._meanings is None:
+            return [sentence.whole() for sentence in self._sentences]
+        return list(map(SentenceForest.constrained, self._sentences, self._meanings))
 
     def best(self, k: int) -> list[list[CcgDerivation]]:
         scorer, found = self._features.scorer(), []
-        for index, graph in enumerate(self.graphs):
-            scored, codec = Scored.of(graph, scorer), self._codec_of(index)
+        for sentence, graph in zip(self._sentences, self.graphs, strict=True):
+            scored, codec = Scored.of(graph, scorer), sentence.codec
             found.append([CcgDerivation(scored, root, codec) for root in scored.ranked_roots()[:k]])
         return found
 
@@ -51,4 +90,4 @@ class CcgForest:
         return totals
 
     def constrained(self, meanings: Sequence[Tree]) -> "CcgForest":
-        return CcgForest(self._features, self._codec_of, lambda: self._constrain(meanings), self._constrain)
+        return CcgForest(self._features, self._sentences, meanings)

@@ -1,7 +1,8 @@
 """How words of a sentence are written as a constant: `New York` as `'new york'` or `new_york:ci`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from string import capwords
 from typing import NamedTuple
@@ -89,6 +90,18 @@ def spellings(label: str, typed: str) -> Iterator[Spelling]:
                 spelling = Spelling(quote_mark(label), *affixes, case, joiner)
                 if spelling.write(typed) == label:
                     yield spelling
+
+
+def count_habits(found: Iterable[Spelling]) -> Counter[tuple[str, str]]:
+    """Count each pairing of case and joiner, over the spellings of every kind of value."""
+    return Counter((each.case, each.joiner) for each in found)
+
+
+def choose_spelling(
+    votes: Counter[Spelling], habits: Counter[tuple[str, str]], joiner: str | None = None
+) -> Spelling:
+    """Where a kind's own votes leave case or spacing open, the habits decide, and then `joiner`."""
+    return max(votes, key=lambda each: (votes[each], habits[each.case, each.joiner], each.joiner == joiner))
 
 
 def _split(label: str) -> tuple[str, ...]:

@@ -5,11 +5,11 @@ from functools import cache
 import pytest
 import torch
 
-from semparse.ccg import features as kinds
-from semparse.ccg.factoring import filled
-from semparse.ccg.lexicon import Entry
-from semparse.ccg.rules import NO_RULE, combinators, combine
-from semparse.ccg.syntax import DIGIT, as_atom
+from semparse.ccg.features import kinds
+from semparse.ccg.grammar.rules import NO_RULE, combinators, combine
+from semparse.ccg.grammar.syntax import DIGIT, as_atom
+from semparse.ccg.lexicon.entries import Entry
+from semparse.ccg.lexicon.factoring import filled
 from tests.ccg.toy import PAIRS, evaluate, normal_form, trained
 
 UNTYPED = [(sentence, meaning.replace(":ci", "")) for sentence, meaning in PAIRS]

@@ -4,7 +4,7 @@ import re
 import pytest
 
 import semparse
-from semparse.ccg.types import Types
+from semparse.ccg.grammar.types import Types
 from semparse.errors import DataError, SettingsError
 from tests.ccg.toy import CITIES, PAIRS, means, trained
 

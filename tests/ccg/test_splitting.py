@@ -3,15 +3,25 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semparse.ccg.codec import Codec, Style
-from semparse.ccg.factoring import Factoring, filled
-from semparse.ccg.reduction import Workspace, digest, reduce
-from semparse.ccg.rules import COMPOSE, NO_RULE, RAISE, combinators, combine
-from semparse.ccg.splitting import Splitter
-from semparse.ccg.symbols import Symbol, Symbols
-from semparse.ccg.syntax import BACKWARD, ENTITY, FORWARD, PROPERTY, as_atom, atom, slash, write_syntax
-from semparse.ccg.terms import NODE, Category, Term, abstract, flatten, unflatten, variable
-from semparse.ccg.types import Types
+from semparse.ccg.grammar.codec import Codec
+from semparse.ccg.grammar.reduction import Workspace, digest, reduce
+from semparse.ccg.grammar.rules import COMPOSE, NO_RULE, RAISE, combinators, combine
+from semparse.ccg.grammar.style import Style
+from semparse.ccg.grammar.symbols import Symbol, Symbols
+from semparse.ccg.grammar.syntax import (
+    BACKWARD,
+    ENTITY,
+    FORWARD,
+    PROPERTY,
+    as_atom,
+    atom,
+    slash,
+    write_syntax,
+)
+from semparse.ccg.grammar.terms import NODE, Category, Term, abstract, flatten, unflatten, variable
+from semparse.ccg.grammar.types import Types
+from semparse.ccg.induction.splitting import Splitter
+from semparse.ccg.lexicon.factoring import Factoring, filled
 from semparse.meaning.language import Language
 from tests.ccg.toy import evaluate, normal_form
 

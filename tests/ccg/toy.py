@@ -1,7 +1,7 @@
 """A small lambda-calculus corpus, and a slow reducer that shares nothing with the compiled one."""
 
 import semparse
-from semparse.ccg.terms import LAMBDA, Term
+from semparse.ccg.grammar.terms import LAMBDA, Term
 
 CITIES = ["oslo", "lima", "pune", "cork"]
 SHAPES = [

@@ -1,0 +1,1 @@
+"""What a derivation is scored on, and the weights that score it."""

@@ -1,0 +1,1 @@
+"""Learning the lexicon from sentences and their meanings."""

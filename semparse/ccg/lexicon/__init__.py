@@ -1,0 +1,1 @@
+"""Which categories the words of a sentence can have."""

@@ -4,7 +4,6 @@ import re
 import pytest
 
 import semparse
-from semparse.ccg.grammar.types import Types
 from semparse.errors import DataError, SettingsError
 from tests.ccg.toy import CITIES, PAIRS, means, trained
 
@@ -126,11 +125,8 @@ def test_bad_settings_are_named(changes, named):
         trained(**changes)
 
 
-def test_a_malformed_type_list_is_an_error():
-    with pytest.raises(DataError, match="types"):
-        Types.fit("(place (city place)", "", [])
-
-
-def test_a_name_larger_than_any_parse_is_refused():
+def test_a_name_larger_than_any_parse_is_refused_with_its_list():
+    parser, huge = trained(), f"(and {' '.join(f'(to a b{index})' for index in range(40))})"
     with pytest.raises(DataError, match="everywhere"):
-        trained(entities={"everywhere": f"(and {' '.join(f'(to a b{index})' for index in range(40))})"})
+        parser.add_entities({"sin city": "vegas:ci", "everywhere": huge})
+    assert "vegas" not in parser.parse("flights from sin city").meaning

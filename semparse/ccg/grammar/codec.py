@@ -52,7 +52,9 @@ class Codec:
         return self._category(self._term(self.unwrapped(meaning), {}, 0, self._find))
 
     def meaning(self, term: Term) -> Tree:
-        tree = self._tree(term, (), self.style.variables())
+        taken = {self._label(head) for head in term.heads() if head > 0} if self.language.lambdas else ()
+        # A variable named like a constant would capture it.
+        tree = self._tree(term, (), (name for name in self.style.variables() if name not in taken))
         for label in reversed(self.style.wrappers):
             tree = Tree(label, (tree,))
         return tree
@@ -136,6 +138,9 @@ class Codec:
             tuple(sorted(children) if term.head > 0 and self.symbols.is_commutative[term.head] else children),
         )
 
+    def _label(self, head: int) -> str:
+        return self.blanks.get(head) or self.symbols.symbols[head].label
+
     def _tree(self, term: Term, names: tuple[str, ...], fresh: Iterator[str]) -> Tree:
         if term.head < 0:
             return Tree(names[~term.head])
@@ -151,7 +156,7 @@ class Codec:
             children += tree.children if is_hidden else (tree,)
         if symbol.label == _APPLY:
             return Tree(children[0].label, tuple(children[1:]))
-        return Tree(self.blanks.get(term.head, symbol.label), tuple(children))
+        return Tree(self._label(term.head), tuple(children))
 
     def _binder(
         self, label: str, declared: str, bodies: Sequence[Term], names: tuple[str, ...], fresh: Iterator[str]

@@ -36,10 +36,12 @@ class Inducer:
         self._memo = Memo(searcher)
 
     def add_names(self, names: Sequence[tuple[Phrase, Category]]) -> None:
-        for words, category in names:
-            template, constants = Factoring(self.lexicon.symbols)(category)
+        """Add all the names, or none."""
+        factored = [(words, *Factoring(self.lexicon.symbols)(category)) for words, category in names]
+        for words, template, _ in factored:
             if len(template.rows) > (limit := self.searcher.limits.term_size):
                 raise DataError(f"the constant of the name {' '.join(words)!r} has more than {limit} parts")
+        for words, template, constants in factored:
             entry = self.lexicon.entry(
                 Lexeme(words, constants), 0.0, template, template_base(template, self.settings.induction)
             )

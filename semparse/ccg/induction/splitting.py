@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
+from operator import is_
 from typing import NamedTuple
 
 from semparse.ccg.grammar.symbols import Symbols
@@ -155,13 +156,16 @@ def _abstracted(site: Site, order: Sequence[int]) -> Term:
 
 
 def _renamed(term: Term, levels: dict[int, int], depth: int, shift: int) -> Term:
-    """Give the variables bound outside `depth` their new `levels`, and shift those bound inside."""
+    """Give the variables bound outside `depth` their new `levels`, and shift those bound inside.
+
+    A subterm that does not change is shared, so that it is factored only once.
+    """
     head, children = term
     if head < 0:
         head = ~levels[~head] if ~head < depth else head - shift
-    return Term(
-        head, tuple([_renamed(child, levels, depth, shift) for child in children]) if children else ()
-    )
+    if children:
+        children = tuple([_renamed(child, levels, depth, shift) for child in children])
+    return term if head == term.head and all(map(is_, children, term.children)) else Term(head, children)
 
 
 def _replaced(term: Term, path: tuple[int, ...], members: tuple[int, ...], new: Term) -> Term:

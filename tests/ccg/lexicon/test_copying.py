@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import pytest
 import torch
@@ -91,3 +92,38 @@ def test_turning_it_off_changes_parsing_alone(flights):
     plain = trained(FLIGHTS, flights.model.settings.name, copying=False)
     assert torch.equal(plain.model.head.weight, flights.model.head.weight)
     assert "27" not in plain.parse("flights on 27").meaning
+
+
+def test_every_value_of_a_sentence_keeps_its_own_label(flights):
+    sentence = flights.tokenizer.sentence(" ".join(["on", *map(str, range(100, 199))]))
+    reading = flights.model.words.read(sentence.tokens, flights.model.lexicon)
+    reading, codec, _ = flights.model.copier.offer(sentence, reading, flights.model.words)
+    assert [codec.blanks[copy.constant] for copy in reading.copies] == [
+        f"{day}:dn" for day in range(100, 199)
+    ]
+
+
+def test_kept_parses_keep_their_own_values_after_names_are_added():
+    parser = trained(FLIGHTS)
+    reno = parser.parse("flights from reno")
+    parser.add_entities({"sin city": "vegas:ci"})
+    later = parser.parse("flights from waco to sin city")
+    assert "waco:ci" in later.meaning and "vegas:ci" in later.meaning
+    assert "reno:ci" in reno.derivation.label
+
+
+def test_copying_takes_no_more_memory_with_many_names():
+    parser = trained(FLIGHTS)
+
+    def peak():
+        parser.parse("flights from reno on 27")
+        tracemalloc.start()
+        try:
+            parser.parse("flights from waco on 28")
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    before = peak()
+    parser.add_entities({f"town {number}": f"town{number}:ci" for number in range(3000)})
+    assert peak() < 1.2 * before

@@ -164,7 +164,7 @@ def detect_notation(meanings: Sequence[str]) -> str:
 
 
 def is_keyword(label: str) -> bool:
-    return label[-1] == "=" and _CALL_KEYWORD.fullmatch(label) is not None
+    return label.endswith("=") and _CALL_KEYWORD.fullmatch(label) is not None
 
 
 def quote_mark(label: str) -> str:

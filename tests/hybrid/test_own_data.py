@@ -241,3 +241,8 @@ def test_a_head_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr("semparse.scoring.head.MAX_WEIGHTS", 100)
     with pytest.raises(semparse.ModelError, match="the limit is 100 weights"):
         train([(f"show {city}", f"show('{city}')") for city in CITIES])
+
+
+def test_an_empty_string_is_a_constant():
+    pairs = [(f"show {city}", f"show('{city}')") for city in CITIES] + [("show nothing", "show('')")] * 2
+    assert meanings(train(pairs), "show nothing", "show miami") == ["show('')", "show('Miami')"]

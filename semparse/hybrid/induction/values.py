@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from semparse.data.spelling import NUMBER, Spelling, occurrences, spellings
+from semparse.data.spelling import NUMBER, Spelling, choose_spelling, count_habits, occurrences, spellings
 from semparse.data.training_set import Name, Pair
 from semparse.hybrid.grammar.arguments import Arguments
 from semparse.hybrid.grammar.lexicon import Lexicon
@@ -52,9 +52,7 @@ def induce_values(
     copyable: dict[str, list[_Use]] = {}
 
     all_uses = _uses(pairs, arguments, listed)
-    everywhere = Counter(
-        spelling[-2:] for uses in all_uses.values() for use in uses for spelling in use.spellings
-    )
+    habits = count_habits(each for uses in all_uses.values() for use in uses for each in use.spellings)
 
     hosts = _hosts(all_uses)
     for slot, uses in all_uses.items():
@@ -64,8 +62,7 @@ def induce_values(
         copied = Counter(use.value for use in uses if use.phrase)
         votes = Counter(spelling for use in uses for spelling in use.spellings)
         if votes and len(copied) >= _OPEN_SLOT:
-            # Where this slot's values leave case or spacing open, other slots decide.
-            spelling = max(votes, key=lambda spelling: (votes[spelling], everywhere[spelling[-2:]]))
+            spelling = choose_spelling(votes, habits)
             groups[slot].append(_group(lexicon.copies, "text", spelling))
             if sum(count == 1 for count in copied.values()) > copied.total() / 2:
                 # Free text: a value seen once is no name.

@@ -1,6 +1,5 @@
 """Experiments through Hydra: `python -m semparse.run +exp=geo880_lvp`."""
 
-import gc
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from omegaconf import DictConfig
 
 from semparse.errors import SemparseError
 from semparse.launch.config import CONF, resumed_settings, settings_of
+from semparse.launch.startup import long_lived
 from semparse.launch.sweeps import is_search
 
 
@@ -50,10 +50,10 @@ def _job(config: DictConfig) -> float:
         folder = Path(settings.resume)
     settings.check()
 
-    from semparse.experiment.printing import print_metrics
-    from semparse.experiment.run import run
+    with long_lived():
+        from semparse.experiment.printing import print_metrics
+        from semparse.experiment.run import run
 
-    gc.freeze()  # or each full collection walks all of torch, for a tenth of a second
     metrics = run(settings, folder, sweep)
     metric, figure = settings.objective.split(".")
     if sweep:

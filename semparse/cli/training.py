@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from semparse.launch.startup import long_lived
+
 
 def train(
     examples: Annotated[Path, Argument(metavar="TRAIN", help="TSV, CSV or JSON with sentence and meaning.")],
@@ -21,14 +23,15 @@ def train(
     cv: Annotated[int | None, Option(metavar="FOLDS", help="Also report cross-validated accuracy.")] = None,
 ) -> None:
     """Train a parser on a file of examples."""
-    from semparse.data.corpus import Domain, cross_validation
-    from semparse.evaluate.metrics import summarise
-    from semparse.experiment.printing import describe_underivable, print_metrics
-    from semparse.parser import inputs, training
-    from semparse.parser.evaluation import evaluate
-    from semparse.parser.prepare import check_unordered, prepare
-    from semparse.parser.saving import storage
-    from semparse.parser.settings import choose_settings, read_changes
+    with long_lived():
+        from semparse.data.corpus import Domain, cross_validation
+        from semparse.evaluate.metrics import summarise
+        from semparse.experiment.printing import describe_underivable, print_metrics
+        from semparse.parser import inputs, training
+        from semparse.parser.evaluation import evaluate
+        from semparse.parser.prepare import check_unordered, prepare
+        from semparse.parser.saving import storage
+        from semparse.parser.settings import choose_settings, read_changes
 
     storage.check_target(output)
     rows = inputs.as_examples(examples)

@@ -24,7 +24,7 @@ from semparse.hybrid.grammar.lexicon import Lexicon, Reading
 from semparse.hybrid.grammar.rules import Rule
 from semparse.hybrid.grammar.symbols import Grammar
 from semparse.hybrid.induction import induce
-from semparse.hybrid.selection.pruning import PrunedForest, select
+from semparse.hybrid.selection.pruning import PrunedForest, select, suited
 from semparse.hybrid.selection.relevance import learn_relevance
 from semparse.hybrid.settings import HybridSettings
 from semparse.meaning.language import Language
@@ -32,8 +32,6 @@ from semparse.meaning.tree import Tree
 from semparse.scoring.forest import Forest
 from semparse.scoring.head import Head
 
-_MANY_PAIRS = 10_000
-_LARGE_VOTE = 5.0
 _CROWDED_SAMPLE = 64
 _MOST_ROUNDS = 8
 _MAY_LOSE = 0.005
@@ -55,16 +53,7 @@ class HybridModel:
     def fit(cls, settings: HybridSettings, data: TrainingSet) -> "HybridModel":
         """Build the grammar and the starting weights."""
         induced = induce(data, settings.unseen_rules)
-        selection = settings.selection
-        if selection.enabled is None:
-            large = Grammar(induced.rules, induced.roots, {}).pairs > _MANY_PAIRS
-            selection = (
-                replace(
-                    selection, enabled=True, in_training=True, spare=3 * selection.spare, vote=_LARGE_VOTE
-                )
-                if large
-                else replace(selection, enabled=False)
-            )
+        selection = suited(settings.selection, Grammar(induced.rules, induced.roots, {}))
         model = cls(replace(settings, selection=selection), *induced)
         lexicon, symbols = model.lexicon, model.grammar.symbols
         readings = [lexicon.read(pair.sentence) for pair in data.pairs]

@@ -1,1 +1,1 @@
-"""What the experiments need of Hydra: composed settings, and sweeps."""
+"""What the entry points need: a quick start, and from Hydra composed settings and sweeps."""

@@ -72,6 +72,5 @@ def _differences(
     golds = np.repeat(np.arange(len(contests)), [len(rivals) for _, rivals in contests])
     differences = counts[golds] - counts[len(contests) :]
     differing = differences.any(0)
-    return torch.from_numpy(differences[:, differing]).to(device).double(), torch.from_numpy(
-        touched[differing]
-    ).to(device)
+    matrix, indices = torch.from_numpy(differences[:, differing]), torch.from_numpy(touched[differing])
+    return matrix.to(device).double(), indices.to(device)

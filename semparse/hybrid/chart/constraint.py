@@ -43,7 +43,7 @@ class Constraint:
         return self.solved[goal]
 
     def _nodes(self, wanted: str, trees: tuple[Tree, ...], hidden: bool) -> Iterator[Node]:
-        if not hidden:
+        if wanted in self.grammar.values and not hidden:
             yield from self._values(wanted, trees[0])
         for index in self.grammar.builders.get((wanted, "" if hidden else trees[0].label), ()):
             symbol = self.grammar.symbols[index]
@@ -82,14 +82,14 @@ class Constraint:
 
     def _values(self, wanted: str, tree: Tree) -> list[Node]:
         """Return the anchored symbols that can take the tree from the sentence, each with its places."""
-        value, sentence = self.canonical(tree), self.reading.sentence
+        symbols, value, sentence = self.grammar.values[wanted], self.canonical(tree), self.reading.sentence
         places: dict[int, list[tuple[int, int, int]]] = {}
         for number in self.mentions.get(value, ()):
             start, end, group, _, reading = self.reading.mentions[number]
-            if (symbol := self.grammar.values.get((wanted, group, reading))) is not None:
+            if (symbol := symbols.get((group, reading))) is not None:
                 places.setdefault(symbol, []).append((start, end, number))
         for group in () if tree.children else self.lexicon.copies:
-            if (symbol := self.grammar.values.get((wanted, group, 0))) is not None:
+            if (symbol := symbols.get((group, 0))) is not None:
                 places[symbol] = [
                     (start, end, NO_MENTION)
                     for start, end in occurrences(sentence, tree.label)

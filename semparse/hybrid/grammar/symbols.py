@@ -73,14 +73,14 @@ class Grammar:
 
         self.anchored: dict[tuple[str, int], list[int]] = {}
         """The anchored symbols, by group and reading."""
-        self.values: dict[tuple[str, str, int], int] = {}
-        """The same, by type too."""
+        self.values: dict[str, dict[tuple[str, int], int]] = {}
+        """The same, for each type."""
         self.builders: dict[tuple[str, str], list[int]] = {}
         """The other symbols, by type and the label that they build. Hidden ones are under ""."""
         for index, symbol in enumerate(self.symbols):
             if group := symbol.rule.anchor:
                 self.anchored.setdefault((group, symbol.reading), []).append(index)
-                self.values[symbol.type, group, symbol.reading] = index
+                self.values.setdefault(symbol.type, {})[group, symbol.reading] = index
             else:
                 label = "" if symbol.hidden else symbol.rule.template.label
                 self.builders.setdefault((symbol.type, label), []).append(index)

@@ -10,9 +10,22 @@ from semparse.data.tokens import Sentence
 from semparse.hybrid.chart.candidates import subset
 from semparse.hybrid.derivation import HybridTree
 from semparse.hybrid.forest import HybridForest
-from semparse.hybrid.grammar.symbols import Mask
+from semparse.hybrid.grammar.symbols import Grammar, Mask
 from semparse.hybrid.selection.relevance import relevance_of
+from semparse.hybrid.settings import SelectionSettings
 from semparse.meaning.tree import Tree
+
+_MANY_PAIRS = 10_000
+_LARGE_VOTE = 5.0
+
+
+def suited(settings: SelectionSettings, grammar: Grammar) -> SelectionSettings:
+    """Unless the user chose, prune a large grammar, and in training too."""
+    if settings.enabled is not None:
+        return settings
+    if grammar.pairs <= _MANY_PAIRS:
+        return replace(settings, enabled=False)
+    return replace(settings, enabled=True, in_training=True, spare=3 * settings.spare, vote=_LARGE_VOTE)
 
 
 def select(forest: HybridForest, vote: float) -> Mask:

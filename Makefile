@@ -20,6 +20,7 @@ benchmark: .venv/installed
 
 # With your own CUDA build of PyTorch, so not in .venv.
 gpu:
+	$(PYTHON) -c "from semparse.parser.device import resolve_device; resolve_device('cuda')"
 	$(PYTHON) -m pytest -m gpu tests/hybrid tests/parser/test_devices.py tests/scoring
 	$(PYTHON) -m experiments.benchmark gpu
 

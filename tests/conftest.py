@@ -1,4 +1,5 @@
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -24,9 +25,12 @@ def oracle():
     return _folder("SEMPARSE_ORACLE")
 
 
-def pytest_runtest_setup(item):
-    if item.get_closest_marker("gpu"):
-        import torch
+@pytest.fixture(autouse=True)
+def _gpu(request, monkeypatch):
+    """Without CUDA, a test marked `gpu` runs on a stand-in for it."""
+    with ExitStack() as stack:
+        if request.node.get_closest_marker("gpu"):
+            from tests.pretend_cuda import cuda_or_stand_in
 
-        if not torch.cuda.is_available():
-            pytest.skip("needs CUDA")
+            stack.enter_context(cuda_or_stand_in(monkeypatch))
+        yield

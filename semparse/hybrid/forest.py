@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from semparse.hybrid.chart.candidates import Candidates, of_meanings
-from semparse.hybrid.chart.compiled_max import COMPILED_MAX, to_host
+from semparse.hybrid.chart.compiled_max import COMPILED_MAX
 from semparse.hybrid.chart.constraint import Constraint
 from semparse.hybrid.chart.inside import Chart, Potentials, fill
 from semparse.hybrid.chart.potentials import BatchScores
@@ -33,12 +33,10 @@ class HybridForest:
 
     def best(self, k: int) -> list[list[HybridTree]]:
         semiring = COMPILED_MAX if self.scores.features.head.device.type == "cpu" else MAX
-        potentials = self._potentials  # with gradients, for `log_partition` shares them
-        host = potentials.converted(to_host)
-        fragments = self.scores.features.grammar.fragments
+        potentials = self._potentials.converted(semiring.take)  # made with gradients, for `log_partition`
         with torch.no_grad():
-            chart = fill(host if semiring.take is to_host else potentials, semiring)
-            tables = Tables.of(host, chart, semiring, self.scores.lengths, self.candidates.symbols, fragments)
+            chart = fill(potentials, semiring)
+            tables = Tables.of(potentials, chart, semiring, self.scores, self.candidates)
         totals = chart.total.tolist()
         found: list[list[HybridTree]] = [[] for _ in self.sources]
         pending, asked = list(range(len(found))), k
@@ -68,7 +66,7 @@ class HybridForest:
         return self.scores.potentials(self.candidates)
 
     def fill(self, semiring: Semiring) -> Chart:
-        return fill(self._potentials, semiring)
+        return fill(self._potentials.converted(semiring.take), semiring)
 
     def _search(
         self, tables: Tables, totals: list[float], sentences: list[int], k: int

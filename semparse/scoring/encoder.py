@@ -81,12 +81,12 @@ class _Network(nn.Module):
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
-            # Neither a model folder nor the hub may bring code or pickles.
+            # Neither a model folder nor the hub may bring code, GPU kernels included, or pickles.
             self.pieces: Any = transformers.AutoTokenizer.from_pretrained(
                 name, add_prefix_space=True, trust_remote_code=False
             )
             self.model: Any = transformers.AutoModelForTextEncoding.from_pretrained(
-                name, trust_remote_code=False, use_safetensors=True, dtype=torch.float32
+                name, trust_remote_code=False, use_kernels=False, use_safetensors=True, dtype=torch.float32
             )
         except (OSError, ValueError) as error:
             raise SettingsError(f"cannot load the encoder {name}: {str(error).splitlines()[0]}") from None

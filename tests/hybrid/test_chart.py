@@ -10,7 +10,6 @@ from scipy.special import logsumexp
 from semparse.data.spelling import Spelling
 from semparse.data.tokens import Tokenizer
 from semparse.hybrid.chart.candidates import subset
-from semparse.hybrid.chart.semiring import MAX
 from semparse.hybrid.derivation import HybridTree
 from semparse.hybrid.features.templates import TEMPLATES
 from semparse.hybrid.forest import HybridForest
@@ -135,12 +134,11 @@ def test_k_above_the_number_of_meanings_gives_them_all(weights):
     assert_matches(forest, [expected], 100)
 
 
-@pytest.mark.parametrize("most_terms", [1 << 26, 1])
+@pytest.mark.gpu
 @pytest.mark.parametrize("seed", range(5))
-def test_the_gpus_operations_equal_enumeration_too(monkeypatch, seed, most_terms):
-    monkeypatch.setattr("semparse.hybrid.forest.COMPILED_MAX", MAX)
-    monkeypatch.setattr("semparse.hybrid.chart.semiring._MOST_TERMS", most_terms)
-    test_free_pruned_and_gold_charts_equal_enumeration(seed, "random", "cpu")
+def test_summing_children_in_parts_changes_nothing(monkeypatch, seed):
+    monkeypatch.setattr("semparse.hybrid.chart.semiring._MOST_TERMS", 1)
+    test_free_pruned_and_gold_charts_equal_enumeration(seed, "random", "cuda")
 
 
 def test_ties_do_not_make_the_search_explode():

@@ -7,10 +7,16 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 import semparse
+from semparse.data.corpus import Domain, Example
 from semparse.data.tokens import Tokenizer
+from semparse.experiment.run import run
 from semparse.hybrid.chart.semiring import LOG, MAX
+from semparse.launch.config import compose_settings
 from semparse.parser.device import batches
+from semparse.parser.prepare import prepare
 from semparse.parser.registry import LEARNERS, MODELS
+from semparse.parser.settings import choose_settings
+from semparse.parser.training import Watch, train
 from tests.contract.test_forests import ENTITIES, HELD_OUT, TRAIN
 
 TEXTS = [sentence for sentence, _ in HELD_OUT]
@@ -35,12 +41,47 @@ def test_a_model_from_either_device_parses_alike_on_the_other(tmp_path, model, l
 
 
 @pytest.mark.gpu
-def test_ext_ensembles_and_explanations_run_on_cuda():
-    parser = trained("cuda", **{"model.selection.enabled": True, "ensemble.seeds": 2})
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_ext_ensembles_and_explanations_run_on_cuda(learner):
+    pruned = {"model.selection.enabled": True, "model.selection.in_training": True, "model.selection.vote": 1}
+    parser = trained("cuda", learner=learner, **pruned, **{"ensemble.seeds": 2})
+    parser.add_entities({"rhea": "rhea"})
     assert parser.explain(TEXTS[0]).parse.meaning == HELD_OUT[0][1]
 
 
 @pytest.mark.gpu
+def test_training_resumes_on_another_device(tmp_path):
+    def kill(epoch):
+        if epoch.number == 2:
+            raise KeyboardInterrupt
+
+    data = prepare([Example(*pair) for pair in TRAIN], Domain(ENTITIES))
+    on_cpu, on_cuda = (choose_settings(data.language, {"device": device}) for device in ("cpu", "cuda"))
+    with pytest.raises(KeyboardInterrupt):
+        train(data, on_cpu, watch=Watch(checkpoints=tmp_path, on_epoch=kill))
+    parser = train(data, on_cuda, watch=Watch(checkpoints=tmp_path)).parser
+    assert [parse.meaning for parse in parser.parse_many(TEXTS)] == [meaning for _, meaning in HELD_OUT]
+
+
+@pytest.mark.gpu
+def test_a_whole_run_works_on_cuda(tmp_path):
+    settings = compose_settings(["device=cuda", "learner.epochs=1", "calibration_share=0", "progress=false"])
+    assert run(settings, tmp_path)["exact"]["recall"] > 30
+
+
+@pytest.mark.gpu
+def test_cuda_refuses_to_mix_devices():
+    """So that the stand-in is known to catch what it is for."""
+    there = torch.ones(2).to("cuda") * 2
+    assert there[torch.tensor([1])].cpu().numpy() == [2]
+    with pytest.raises(RuntimeError, match="same device"):
+        there + torch.ones(2)
+    with pytest.raises(TypeError, match="numpy"):
+        there.numpy()
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs real CUDA")
 @pytest.mark.parametrize("semiring", [MAX, LOG])
 def test_the_chart_never_waits_for_the_device(semiring):
     parser = trained("cuda")

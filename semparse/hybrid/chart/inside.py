@@ -67,7 +67,6 @@ class _Padded(NamedTuple):
 
 def fill(potentials: Potentials, semiring: Semiring) -> Chart:
     """Sum over all hybrid trees, span by span. No step waits for the device."""
-    potentials = potentials.converted(semiring.take)
     unary, binary, plus, concatenate = (
         potentials.unary,
         potentials.binary,

@@ -98,9 +98,12 @@ class BatchScores:
             return None, None
         tensor, (_, tokens, batch) = self.features.tensor, self.starts.shape
         parents = candidates.symbols[slot_layout(candidates.unary, candidates.binary)[0]]
-        children = candidates.children(candidates.symbols)
-        place = (parents[:, None], np.arange(tokens)[:, None], np.arange(batch), children[:, :, None])
-        before, after = (table[tuple(map(tensor, place))] for table in self.contexts)
+        if candidates.is_whole:
+            before, after = (table[tensor(parents[:, 0])].permute(3, 0, 1, 2) for table in self.contexts)
+        else:
+            children = candidates.children(candidates.symbols)
+            place = (parents[:, None], np.arange(tokens)[:, None], np.arange(batch), children[:, :, None])
+            before, after = (table[tuple(map(tensor, place))] for table in self.contexts)
         return before, after
 
     def _mask(self, allowed: np.ndarray) -> Tensor:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from semparse.hybrid.chart.candidates import Candidates
 from semparse.hybrid.chart.compiled_max import NO_CHOICES, to_host
 from semparse.hybrid.chart.inside import Chart, Potentials
+from semparse.hybrid.chart.potentials import BatchScores
 from semparse.hybrid.chart.semiring import Semiring, Table
 
 _NO_CONTEXTS = np.empty((0, 0, 0, 0), np.float32)
@@ -39,11 +41,10 @@ class Tables(NamedTuple):
         potentials: Potentials,
         chart: Chart,
         semiring: Semiring,
-        lengths: NDArray[np.int64],
-        symbols: NDArray[np.int64],
-        fragments: NDArray[np.int64],
+        scores: BatchScores,
+        candidates: Candidates,
     ) -> "Tables":
-        """The potentials are already on the host."""
+        potentials = potentials.converted(to_host)
 
         def packed(tables: list[list[Table]]) -> NDArray[np.float32]:
             whole = to_host(semiring.concatenate(list(chain(*tables)), 1))
@@ -53,7 +54,7 @@ class Tables(NamedTuple):
         return cls(
             potentials.unary,
             potentials.binary,
-            lengths,
+            scores.lengths,
             packed(chart.inside),
             packed(chart.holes),
             potentials.words,
@@ -63,6 +64,6 @@ class Tables(NamedTuple):
             NO_CHOICES if potentials.choices is None else potentials.choices,
             _NO_CONTEXTS if potentials.before is None else potentials.before,
             _NO_CONTEXTS if potentials.after is None else potentials.after,
-            np.ascontiguousarray(symbols),
-            fragments,
+            np.ascontiguousarray(candidates.symbols),
+            scores.features.grammar.fragments,
         )

@@ -20,6 +20,7 @@ from semparse.hybrid.features.templates import (
     Token,
     choose,
     matches_of,
+    production,
     tokens_of,
 )
 from semparse.hybrid.grammar.lexicon import Reading
@@ -78,9 +79,8 @@ class Features:
         counts: Counter[str] = Counter()
         for reading, symbols in examples:
             tokens = tokens_of([reading], self.settings.hide_names)
-            pairs = [
-                Neighbour(token.word, symbol) for token in tokens for symbol in symbols if self.has_contexts
-            ]
+            children = list(map(production, symbols)) if self.has_contexts else []
+            pairs = [Neighbour(token.word, child) for token in tokens for child in children]
             observed: dict[str, Sequence[object]] = {
                 "mention": matches_of(reading, doubtful),
                 "before": pairs,
@@ -121,9 +121,9 @@ class Features:
         observed: dict[str, Sequence[object]] = dict.fromkeys(TOKEN_SITES, tokens)
         observed["mention"] = [match for reading in readings for match in matches_of(reading, doubtful)]
         if self.has_contexts:
-            symbols = self.grammar.symbols
-            observed["before"] = [Neighbour(token.previous, child) for token in tokens for child in symbols]
-            observed["after"] = [Neighbour(token.next, child) for token in tokens for child in symbols]
+            children = self._productions
+            observed["before"] = [Neighbour(token.previous, child) for token in tokens for child in children]
+            observed["after"] = [Neighbour(token.next, child) for token in tokens for child in children]
         rows = self._lookup(observed)
 
         lengths = np.array([len(reading.words) for reading in readings])
@@ -169,6 +169,10 @@ class Features:
 
     def tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.head.device, non_blocking=True)
+
+    @cached_property
+    def _productions(self) -> list[str]:
+        return list(map(production, self.grammar.symbols))
 
     def _structure(self) -> dict[str, Sequence[object]]:
         children = [Child(position, symbol) for position in (0, 1) for symbol in self.grammar.symbols]

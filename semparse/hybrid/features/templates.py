@@ -36,7 +36,7 @@ class Neighbour(NamedTuple):
     """A word of the parent that touches a child."""
 
     word: str
-    child: Symbol
+    production: str
 
 
 class Template(NamedTuple):
@@ -76,8 +76,8 @@ TEMPLATES = {
     "root": Template("root", lambda _: ""),
     "child": Template("child", lambda child: f"{child.position} {production(child.symbol)}"),
     "child_predicate": Template("child", lambda child: f"{child.position} {child.symbol.rule.predicate()}"),
-    "word+child": Template("before", lambda pair: f"{pair.word} {production(pair.child)}"),
-    "child+word": Template("after", lambda pair: f"{production(pair.child)} {pair.word}"),
+    "word+child": Template("before", lambda pair: f"{pair.word} {pair.production}"),
+    "child+word": Template("after", lambda pair: f"{pair.production} {pair.word}"),
 }
 
 

@@ -46,22 +46,20 @@ def hydra(folder: Path) -> Iterator[Row]:
         return _python(what, "-m", "semparse.run", *arguments)
 
     yield run("The demo", f"hydra.run.dir={folder / 'demo'}")
-    for exp in ("lvp", "fubl"):
-        yield run(f"`+exp=geo880_{exp}`", f"+exp=geo880_{exp}", f"hydra.run.dir={folder / exp}")
-    quick = ["+exp=geo880_lvp", "learner.epochs=1", "calibration_share=0"]
+    yield run("`+exp=geo880_lvp`", "+exp=geo880_lvp", f"hydra.run.dir={folder / 'lvp'}")
+    quick = ["learner.epochs=1", "calibration_share=0"]
+    yield run("`+exp=geo880_fubl`, one epoch", "+exp=geo880_fubl", *quick, f"hydra.run.dir={folder / 'fubl'}")
+    quick.append("+exp=geo880_lvp")
     sweep = ["-m", *quick, "seed=1,2,3", f"hydra.sweep.dir={folder / 'sweep'}"]
     yield run("A sweep of three one-epoch jobs", *sweep)
     yield run("The same again, from its results", *sweep)
-    yield run("One such job with `tracker=wandb`, offline", *quick, *_offline_wandb(folder))
+    tracked = ["tracker=wandb", "tracker.mode=offline", f"hydra.run.dir={folder / 'tracked'}"]
+    yield run("One such job with `tracker=wandb`, offline", *quick, *tracked)
     yield _semparse("compare, of that sweep and a run", "compare", folder / "lvp", folder / "sweep")
 
     done = RunFolder.open(folder / "lvp")
     contents = (done.record, done.metrics(), [done.result(0)])
     yield Row("The report alone, from Python", fastest(lambda: report.render(*contents)))
-
-
-def _offline_wandb(folder: Path) -> list[str]:
-    return ["tracker=wandb", "tracker.mode=offline", f"hydra.run.dir={folder / 'tracked'}"]
 
 
 def _semparse(what: str, *arguments: object, lines: Sequence[str] = (), repeats: int = 1) -> Row:

@@ -7,6 +7,7 @@ from functools import cache
 from experiments.benchmark.made_up import word
 from semparse.data.corpus import Corpus, Split
 from semparse.data.public import load_public
+from semparse.experiment.settings import RunSettings
 from semparse.launch.config import compose_settings
 from semparse.parser.parser import Parser
 from semparse.parser.prepare import prepare
@@ -37,7 +38,7 @@ def distinct(sentences: Sequence[str], count: int) -> list[str]:
 
 
 @cache
-def settings_of(exp: str, *overrides: str):
+def settings_of(exp: str, *overrides: str) -> RunSettings:
     return compose_settings([f"+exp=geo880_{exp}", "calibration_share=0", *overrides])
 
 

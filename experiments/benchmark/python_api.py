@@ -2,34 +2,36 @@
 
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from pathlib import Path
 
 import semparse
 from experiments.benchmark.geoquery import distinct, questions, settings_of, split, trained
 from experiments.benchmark.measure import Row, against, fastest, floor
+from semparse.parser.parse import Parse
 from semparse.parser.parser import Parser
-
-_MANY = 100_000
 
 
 def hybrid(folder: Path) -> Iterator[Row]:
     parser = yield from _training(folder, "lvp", "likelihood", 20, "calibration_share=0.2")
     yield from _parsing(folder, "funql", one_sentence_goal=0.002)
-    trees, execute = [parser.language.read(example.meaning) for example in split().test], parser.executor
-    yield Row("Execute the 280 gold queries", fastest(lambda: list(map(execute, trees)), 3))
+    trees = [parser.language.read(example.meaning) for example in split().test]
+    yield Row("Execute the 280 gold queries", fastest(lambda: list(map(parser.executor, trees)), 3))
     yield Row("Answer one sentence, median", _median(parser.answer, questions()))
+    yield _many(folder, "funql", 100_000)
 
 
 def ubl(folder: Path) -> Iterator[Row]:
     yield from _training(folder, "ubl", "mira", 45)
     yield from _parsing(folder, "lambda", batch_goal=2)
+    yield _many(folder, "lambda", 10_000)  # it shares FUBL's chart, and 100,000 take two minutes
 
 
 def fubl(folder: Path) -> Iterator[Row]:
     yield from _training(folder, "fubl", "mira", 45)
     yield from _parsing(folder, "lambda", batch_goal=2)
+    yield _many(folder, "lambda", 100_000)
 
 
 def variants(folder: Path) -> Iterator[Row]:
@@ -50,7 +52,9 @@ def variants(folder: Path) -> Iterator[Row]:
         yield Row("Parse the 280", ours, f"{ours / theirs:.2f} times `geo880_lvp`")
 
 
-def _training(folder: Path, exp: str, other_learner: str, goal: float, *overrides: str):
+def _training(
+    folder: Path, exp: str, other_learner: str, goal: float, *overrides: str
+) -> Generator[Row, None, Parser]:
     trained(exp, "learner.epochs=1", examples=20).parse("texas")  # compiles the inner loops, if need be
     parser, seconds = _timed(exp, *overrides)
     yield Row(f"Train `geo880_{exp}`{' and calibrate it' * bool(overrides)}", seconds, against(seconds, goal))
@@ -82,8 +86,11 @@ def _parsing(folder: Path, form: str, batch_goal: float = 0, one_sentence_goal: 
     yield Row("The same with confidence", fastest(lambda: list(map(_confidence, parser.parse_many(texts)))))
     yield Row("The 10 best of each", fastest(partial(load().nbest_many, texts, 10)))
     yield Row("Evaluate on them", fastest(partial(load().evaluate, split(form).test)))
-    seconds = fastest(partial(load().parse_many, distinct(texts, _MANY)))
-    yield Row(f"Parse {_MANY:,} different sentences", seconds, f"{_MANY / seconds:,.0f} a second")
+
+
+def _many(folder: Path, form: str, count: int) -> Row:
+    seconds = fastest(partial(semparse.load(folder).parse_many, distinct(questions(form), count)))
+    return Row(f"Parse {count:,} different sentences", seconds, f"{count / seconds:,.0f} a second")
 
 
 def _timed(exp: str, *overrides: str) -> tuple[Parser, float]:
@@ -92,9 +99,9 @@ def _timed(exp: str, *overrides: str) -> tuple[Parser, float]:
     return trained(exp, *overrides), time.process_time() - started
 
 
-def _median(work, texts: list[str]) -> float:
+def _median(work: Callable[[str], object], texts: list[str]) -> float:
     return statistics.median(fastest(partial(work, text)) for text in texts)
 
 
-def _confidence(parse) -> float | None:
+def _confidence(parse: Parse | None) -> float | None:
     return parse and parse.confidence

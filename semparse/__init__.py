@@ -23,16 +23,26 @@ if TYPE_CHECKING:
     from semparse.parser.inputs import Entities, Examples, ExecutorSource
     from semparse.parser.parser import Parser
 
+__version__ = "0.1.0"
 __all__ = [
     "DataError",
     "ExecutionError",
     "ModelError",
+    "Parser",
     "SemparseError",
     "SentenceError",
     "SettingsError",
     "load",
     "train",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name != "Parser":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from semparse.parser.parser import Parser  # on demand, since it imports torch
+
+    return Parser
 
 
 def train(

@@ -24,7 +24,7 @@ class MeaningError(DataError):
 
 
 class SentenceError(SemparseError, ValueError):
-    """A sentence is empty or too long."""
+    """A sentence is empty, too long or not text."""
 
 
 class SettingsError(SemparseError, ValueError):

@@ -28,6 +28,12 @@ def main(config: DictConfig) -> float:
         if job.mode == RunMode.MULTIRUN:  # an exit would take the other jobs with it
             raise CompactHydraException(f"error: {error}") from None
         sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        if job.mode == RunMode.MULTIRUN:
+            raise
+        folder = job.runtime.output_dir if Path(job.runtime.output_dir).exists() else config.resume
+        print(f"\nInterrupted. To continue: python -m semparse.run resume={folder}", file=sys.stderr)
+        sys.exit(130)
 
 
 def _job(config: DictConfig) -> float:

@@ -2,10 +2,11 @@
 
 import io
 import sys
-from typing import cast
+from typing import Annotated, cast
 
 import typer
 
+import semparse
 from semparse.cli import comparing, explaining, parsing, scoring, training
 from semparse.errors import SemparseError
 
@@ -15,7 +16,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
-    result_callback=lambda _: sys.stdout.flush(),  # here, Typer ends quietly if the pipe has closed
+    result_callback=lambda *_, **__: sys.stdout.flush(),  # here, Typer ends quietly on a closed pipe
 )
 app.command("train")(training.train)
 app.command("parse")(parsing.parse)
@@ -24,6 +25,21 @@ app.command("eval")(scoring.evaluate)
 app.command("score")(scoring.score)
 app.command("execute")(scoring.execute)
 app.command("compare")(comparing.compare)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(semparse.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -37,7 +37,8 @@ def parse(
                 output.append(json.dumps(_row(line, parses, problem, k), ensure_ascii=False))
             elif problem:
                 output.append("")
-                where = f"line {number}" if sentence is None else "error"
+                alone = "error" if isinstance(found, SentenceError) else "no meaning"
+                where = f"line {number}" if sentence is None else alone
                 print(f"{where}: {problem}", file=sys.stderr)
             else:
                 output.append("\t".join(printable(parse.meaning) for parse in parses))

@@ -44,6 +44,16 @@ def read_predictions(path: str | PathLike[str]) -> list[str | None]:
     return [meaning or None for meaning in meanings]
 
 
+def are_swapped(pairs: Sequence[Sequence[object]]) -> bool:
+    """Say whether most first values look like meanings, and most second ones do not."""
+    first, second = _bracketed(pairs)
+    return first > len(pairs) / 2 > second
+
+
+def _bracketed(pairs: Sequence[Sequence[object]]) -> list[int]:
+    return [sum(str(pair[side]).endswith((")", "]")) for pair in pairs) for side in (0, 1)]
+
+
 def _read_text(path: str | PathLike[str]) -> str:
     advice = "save it as text in UTF-8 (in a spreadsheet: CSV UTF-8)"
     try:
@@ -63,7 +73,12 @@ def _rows(text: str, path: str | PathLike[str], columns: Columns) -> tuple[list[
     if is_json(text, Path(path).suffix):
         return json_rows(text, str(path), columns), True
     header = find_header(text, columns)
-    return table_rows(text, str(path), columns, header), header is not None
+    try:
+        return table_rows(text, str(path), columns, header), header is not None
+    except DataError:
+        if not header and Path(path).suffix.lower() == ".tsv" and "\t" not in text:
+            raise DataError(f"{path} has no tabs. Put a tab, not spaces, between its columns") from None
+        raise
 
 
 def _sentence_first(rows: list[Row]) -> list[Row]:
@@ -71,13 +86,13 @@ def _sentence_first(rows: list[Row]) -> list[Row]:
     if not rows:
         return rows
     # Plain words are a well-formed constant, so these two mistakes would otherwise pass for examples.
-    first, second = (sum(row.values[side].endswith((")", "]")) for row in rows) for side in (0, 1))
+    first, second = _bracketed([row.values for row in rows])
     if max(first, second) >= len(rows) / 2 and all(map(_PLAIN_WORDS.fullmatch, rows[0].values)):
         raise DataError(
             f"{rows[0].origin}: {rows[0].values} looks like a header. Name the columns sentence and "
             "meaning, or put such a header above it if it is an example"
         )
-    if first > len(rows) / 2 > second:
+    if are_swapped([row.values for row in rows]):
         return [Row(row.values[::-1], row.origin) for row in rows]
     return rows
 

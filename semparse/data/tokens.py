@@ -60,6 +60,8 @@ class Tokenizer:
 
     def sentence(self, text: str) -> Sentence:
         """Tokenise a sentence, refusing one that is empty or past the limits."""
+        if not isinstance(text, str):
+            raise SentenceError(f"a sentence must be a string, not {text!r:.80}")
         if len(text) > MAX_CHARACTERS:
             raise SentenceError(f"the sentence has {len(text)} characters; the limit is {MAX_CHARACTERS}")
         if "\ufffd" in text:

@@ -13,6 +13,7 @@ from semparse.meaning.tree import Tree
 _INTEGER = re.compile(r"[-+]?(?:0|[1-9][0-9]*)")
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))(?:[eE][-+]?[0-9]+)?")
 _NO_ARGUMENTS = re.compile(r"""([^'"].*)\(\)|\((.+)\)|\[(\S+) \]""")
+_LITERALS = {"True": True, "true": True, "False": False, "false": False, "None": None, "null": None}
 
 Functions = Mapping[str, Callable[..., object]]
 
@@ -20,8 +21,8 @@ Functions = Mapping[str, Callable[..., object]]
 def function_executor(functions: Functions | object) -> Executor:
     """Run meanings by calling functions: those of a mapping, or the public ones of a module or object.
 
-    Numbers are passed as int or float, lists as list, and any other constant as str. A meaning can only
-    name one of these functions, and is never evaluated as Python.
+    Numbers are passed as int or float, lists as list, bare truth values and None as themselves, and any
+    other constant as str. A meaning can only name one of these functions, and is never evaluated as Python.
     """
     table = dict(functions) if isinstance(functions, Mapping) else _public_functions(functions)
     if not table or not all(map(callable, table.values())):
@@ -72,6 +73,8 @@ def _evaluate(tree: Tree, functions: Functions) -> object:
 
 
 def _constant(label: str) -> object:
+    if label in _LITERALS:
+        return _LITERALS[label]
     if _INTEGER.fullmatch(label):  # a leading zero marks a code such as 02134, which stays text
         try:
             return int(label)

@@ -86,7 +86,8 @@ def _is_query(meaning: Tree, executor: Executor) -> bool:
 
 def _same_answer(predicted: Tree, gold: Tree, executor: Executor) -> bool:
     try:
-        return answer_key(executor(predicted)) == answer_key(executor(gold))
+        answer = executor(predicted)  # None is what a command returns, whatever it did
+        return answer is not None and answer_key(answer) == answer_key(executor(gold))
     except ExecutionError:
         return False
 

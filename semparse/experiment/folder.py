@@ -73,7 +73,10 @@ class RunFolder:
         from filelock import FileLock
 
         if resumed and (changed := self._differences(resumed)):
-            raise SettingsError(f"cannot resume {resumed.path}: these have changed: {', '.join(changed)}")
+            raise SettingsError(
+                f"cannot resume {resumed.path}: these have changed: {', '.join(changed)}. "
+                "With resume= alone, the run's own settings are used"
+            )
         self.path.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path / ".semparse.lock"):  # a search may draw one trial twice at once
             earlier = RunFolder.open(self.path) if is_run(self.path) else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -10,7 +11,6 @@ import torch
 
 from semparse.data.tokens import Sentence, Tokenizer
 from semparse.data.training_set import Name, Pair, TrainingSet
-from semparse.errors import ModelError
 from semparse.hybrid.chart.candidates import Derivations, whole_grammar
 from semparse.hybrid.chart.constraint import Constraint
 from semparse.hybrid.chart.potentials import BatchScores
@@ -24,6 +24,7 @@ from semparse.hybrid.grammar.lexicon import Lexicon, Reading
 from semparse.hybrid.grammar.rules import Rule
 from semparse.hybrid.grammar.symbols import Grammar
 from semparse.hybrid.induction import induce
+from semparse.hybrid.induction.new_names import place_names
 from semparse.hybrid.selection.pruning import PrunedForest, select, suited
 from semparse.hybrid.selection.relevance import learn_relevance
 from semparse.hybrid.settings import HybridSettings
@@ -86,14 +87,15 @@ class HybridModel:
         return bool(selection.enabled) and (selection.in_training or not training)
 
     def _whole_forest(self, sentences: Sequence[Sentence], training: bool = False) -> HybridForest:
+        draw = partial(torch.rand, generator=self.head.random)
         readings = [
-            self.lexicon.read(sentence, torch.rand(len(sentence.tokens)).tolist() if training else ())
+            self.lexicon.read(sentence, draw(len(sentence.tokens)).tolist() if training else ())
             for sentence in sentences
         ]
         rows = self.features.sentence_rows(readings, self.lexicon.doubtful)
         if training and self.settings.dropout:
             rows = {
-                site: table * (torch.rand(table.shape).numpy() >= self.settings.dropout)
+                site: table * (draw(table.shape).numpy() >= self.settings.dropout)
                 for site, table in rows.items()
             }
         structure = self._structure_scores(training)
@@ -119,25 +121,9 @@ class HybridModel:
         """The grammar is complete from the start."""
 
     def add_names(self, names: Sequence[Name]) -> None:
-        """A name of no known type joins its constant's groups, else those named like its type, else all."""
-        groups = list(dict.fromkeys(group for group, _ in self.grammar.anchored))
-        groups = [group for group in groups if group not in self.lexicon.copies | self.lexicon.numbers]
-        if not groups:
-            raise ModelError("this model has no place for names: none of its training examples used one")
-        kinds, known = {name.type.casefold() for name in names}, self.lexicon.names
-        same = {kind: tuple(group for group in groups if kind == group.casefold()) for kind in kinds}
-        alike = {kind: tuple(group for group in groups if kind in group.casefold()) for kind in kinds}
-        homes = [
-            same[kind.casefold()]
-            or tuple(filter(groups.__contains__, known.groups_of(constant)))
-            or alike[kind.casefold()]
-            or tuple(groups)
-            for _, constant, kind in names
-        ]
-        readings = dict(known.readings)
-        for (phrase, constant, _), home in zip(names, homes, strict=True):
-            known.add(phrase, constant, home)
-        if known.readings != readings:
+        readings = dict(self.lexicon.names.readings)
+        place_names(names, self.lexicon, list(dict.fromkeys(group for group, _ in self.grammar.anchored)))
+        if self.lexicon.names.readings != readings:
             self._compile(self.grammar.rules, self.grammar.roots, self.head)
 
     def obstacle(self, pair: Pair) -> str | None:

@@ -12,6 +12,8 @@ from semparse.experiment.provenance import digest
 from semparse.experiment.settings import decisive
 from semparse.launch.config import settings_of
 
+_BEST_SHOWN = 5
+
 
 def is_search(hydra: Any) -> bool:
     return "optuna" in hydra.sweeper._target_
@@ -44,9 +46,13 @@ class SweepHooks(Callback):
         from semparse.experiment.comparison_table import print_comparison
 
         searched = config.objective.partition(".")[0] if is_search(config.hydra) else None
-        print_comparison(
-            compare([Path(config.hydra.sweep.dir)], searched, ranked=bool(searched)), most_shown=0
-        )
+        comparison = compare([Path(config.hydra.sweep.dir)], searched, ranked=bool(searched))
+        if searched and len(comparison["systems"]) > _BEST_SHOWN:
+            print(
+                f"The best {_BEST_SHOWN} of {len(comparison['systems'])}. `semparse compare` lists them all."
+            )
+            del comparison["systems"][_BEST_SHOWN:]
+        print_comparison(comparison, most_shown=0)
         print(f"Results are in {config.hydra.sweep.dir}")
 
 

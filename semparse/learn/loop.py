@@ -45,8 +45,11 @@ def epochs(
         started, losses = time.perf_counter(), []
         random = np.random.default_rng([seed, number])
         averaging = number > settings.epochs * (1 - settings.averaged_share)
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(int(random.integers(1 << 62)))
+        noise = int(random.integers(1 << 62))
+        model.head.random.manual_seed(noise)
+        with torch.random.fork_rng(devices=[], enabled=weights.tuner is not None):
+            if weights.tuner:
+                torch.default_generator.manual_seed(noise + 1)  # an encoder's dropout knows no other
             for batch in _batches(data.pairs, settings, random):
                 model.expand(batch)
                 losses += update(settings, model, data.language, batch, weights)

@@ -12,6 +12,10 @@ class LearnerSettings:
     averaged_share: float = 1.0
     """The final weights are the average over this last share of the epochs. Zero turns averaging off."""
 
+    def margin(self) -> float | None:
+        """Return the score that the learner asks for one edit, or None if scores are log-probabilities."""
+        return None
+
 
 @dataclass
 class MiraSettings(LearnerSettings):
@@ -24,6 +28,9 @@ class MiraSettings(LearnerSettings):
     """The cap on each constraint's multiplier: MIRA's C."""
     loss_scale: float = 5.0
     """The margin asked for each unit of tree edit distance."""
+
+    def margin(self) -> float:
+        return self.loss_scale
 
 
 @dataclass

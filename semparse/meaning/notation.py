@@ -21,6 +21,7 @@ _CALL_ATOM = re.compile(rf"""{_QUOTED}|(?!['"])(?:\{{[^{{}}]*\}}|[^()\[\],])+"""
 _SEXP_ATOM = re.compile(rf"""(?:{_QUOTED})(?::[^\s()]+)?(?![^\s()])|[^\s()"][^\s()]*""", re.DOTALL)
 _BRACKET_LABEL = re.compile(r"[^\s\[\]]+")
 _BRACKET_TEXT = re.compile(r"[^\[\]]+")
+_CURLY = re.compile(rf"""(?<![^\s(\[,=])(?:{_QUOTED}|([‘’“”])(.{{0,1000}}?)[‘’“”](?![^\s)\],:]))""")
 _SPACE = re.compile(r"\s*")
 
 
@@ -131,11 +132,19 @@ def _write_brackets(tree: Tree) -> str:
     return f"[{tree.label} {' '.join([_write_brackets(child) for child in tree.children])} ]"
 
 
+def _straightened(found: re.Match[str]) -> str:
+    """Undo what a word processor or a spreadsheet does to quotes."""
+    return quote(found[2], "'" if found[1] in "‘’" else '"') if found[1] else found[0]
+
+
 class Notation(NamedTuple):
     read_node: Callable[[_Cursor, int], Tree]
     write: Callable[[Tree], str]
+    has_quotes: bool = True
 
     def read(self, text: str) -> Tree:
+        if self.has_quotes and not text.isascii() and len(text) <= MAX_CHARACTERS:
+            text = _CURLY.sub(_straightened, text)
         cursor = _Cursor(text)
         tree = self.read_node(cursor, 1)
         if cursor.position < len(text):
@@ -146,7 +155,7 @@ class Notation(NamedTuple):
 NOTATIONS = {
     "call": Notation(_read_call, _write_call),
     "sexp": Notation(_read_sexp, _write_sexp),
-    "brackets": Notation(_read_brackets, _write_brackets),
+    "brackets": Notation(_read_brackets, _write_brackets, has_quotes=False),
 }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 
 from semparse.data.corpus import Entity, Example
-from semparse.data.files import read_entities, read_examples
+from semparse.data.files import are_swapped, read_entities, read_examples
 from semparse.domains import Executor, builtin_executor
 from semparse.domains.functions import function_executor
 from semparse.errors import DataError
@@ -27,12 +27,18 @@ def as_examples(source: Examples) -> list[Example]:
             sentence, meaning = _fields(row, ("sentence", "meaning"), f"example {number}")
             row = Example(sentence, meaning, f"example {number}")
         examples.append(row)
+    if are_swapped(examples):
+        raise DataError("the examples look like (meaning, sentence) pairs, but the sentence comes first")
     return examples
 
 
 def as_entities(source: Entities) -> list[Entity]:
     if isinstance(source, str | os.PathLike):
         return read_entities(source)
+    if isinstance(source, tuple) and len(source) in (2, 3) and all(isinstance(each, str) for each in source):
+        raise DataError(
+            f"{source!r} could be one entity or several names: write [{source!r}] or {list(source)!r}"
+        )
     rows = source.items() if isinstance(source, Mapping) else source or ()
     return [
         Entity(*_fields((row, row) if isinstance(row, str) else row, Entity._fields, f"entity {number}"))

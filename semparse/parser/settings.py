@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
+from difflib import get_close_matches
 from typing import Any, cast
 
 from semparse.errors import SettingsError, require
@@ -88,7 +89,7 @@ def choose_settings(language: Language, changes: Mapping[str, object]) -> TrainS
     from omegaconf import OmegaConf
     from omegaconf.errors import OmegaConfBaseException
 
-    changes = dict(changes)
+    changes = flatten(changes)
     model = str(changes.pop("model", None) or ("fubl" if language.lambdas else "hybrid"))
     require("model", model, MODELS)
     tuned = MODELS[model].learners
@@ -102,7 +103,8 @@ def choose_settings(language: Language, changes: Mapping[str, object]) -> TrainS
             OmegaConf.update(config, key, value)
             OmegaConf.select(config, key, throw_on_missing=True)
         except (OmegaConfBaseException, ValueError, LookupError) as error:
-            raise SettingsError(f"cannot set {key}: {str(error).splitlines()[0]}") from None
+            problem = str(error).splitlines()[0] + _suggestion(key, flatten(asdict(defaults)))
+            raise SettingsError(f"cannot set {key}: {problem}") from None
     return cast(TrainSettings, OmegaConf.to_object(config))
 
 
@@ -111,6 +113,11 @@ def flatten(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     for key, value in fields.items():
         flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
     return flat
+
+
+def _suggestion(key: str, known: Mapping[str, object]) -> str:
+    near = [path for path in known if path.endswith(f".{key}")] or get_close_matches(key, known, 1)
+    return f"; did you mean {near[0]}?" if near and key not in known else ""
 
 
 def _voter(changes: str, model: str) -> TrainSettings:

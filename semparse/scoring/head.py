@@ -32,6 +32,8 @@ class Head(nn.Module):
         self.names = [""]
         self.rows = {"": 0}
         self.encoder: Encoder | None = None
+        self.random = torch.Generator()
+        """For the model's noise in training. The global one is shared with other threads."""
         self.bag = nn.EmbeddingBag.from_pretrained(
             torch.zeros(1, self.width), freeze=False, mode="sum", sparse=True
         )

@@ -181,3 +181,9 @@ def test_a_header_with_other_names_is_not_taken_for_an_entity(saved):
 )
 def test_predictions_keep_their_places(saved, name, text):
     assert read_predictions(saved(text, name)) == [None, "f(a, b)", None]
+
+
+def test_spaces_for_tabs_are_named(tmp_path):
+    (path := tmp_path / "examples.tsv").write_text("play it    play(it, loud)\nstop    stop()\n")
+    with pytest.raises(DataError, match="has no tabs"):
+        read_examples(path)

@@ -25,10 +25,9 @@ def test_a_name_is_quoted_as_each_of_its_groups_quotes_and_survives_saving():
 def test_a_constants_groups_follow_later_names():
     names = Names(Language())
     names.add(YORK, Tree("'nyc'"), ("city",))
-    assert names.groups_of(Tree("nyc")) == ("city",)
+    assert names.groups_by_constant() == {Tree("nyc"): ("city",)}
     names.add(("gotham",), Tree("nyc"), ("place", "city"))
-    assert names.groups_of(Tree("nyc")) == ("city", "place")
-    assert names.groups_of(Tree("boston")) == ()
+    assert names.groups_by_constant() == {Tree("nyc"): ("city", "place")}
 
 
 def test_a_phrase_keeps_its_first_readings():

@@ -1,6 +1,7 @@
 """Parsers trained from bare examples, in the notations that people bring."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise, permutations, product
 
 import pytest
@@ -246,3 +247,40 @@ def test_a_head_past_the_limit_is_refused(monkeypatch):
 def test_an_empty_string_is_a_constant():
     pairs = [(f"show {city}", f"show('{city}')") for city in CITIES] + [("show nothing", "show('')")] * 2
     assert meanings(train(pairs), "show nothing", "show miami") == ["show('')", "show('Miami')"]
+
+
+TIMERS = [(f"timer for {minutes} minutes", f"timer(minutes={minutes})") for minutes in (3, 5, 10, 25)]
+TIMERS += [(f"light the {room}", f"light(room='{room}')") for room in ROOMS] + [("stop the timer", "stop()")]
+CALLS = [(f"call {name}", f"call(who='{name}')") for name in ("Ann", "Bob", "Cy")]
+
+
+def test_a_name_for_a_number_stands_wherever_digits_do():
+    listed, added = train(TIMERS, entities={"seven": "7"}), train(TIMERS)
+    added.add_entities({"seven": "7"})
+    for parser in (listed, added):
+        assert meanings(parser, "timer for seven minutes") == ["timer(minutes=7)"]
+
+
+def test_a_new_type_goes_where_its_known_names_went():
+    parser = train((TIMERS + CALLS) * 2)
+    parser.add_entities([("mum", "Jane Doe", "person"), ("Ann", "Ann", "person")])
+    assert meanings(parser, "call mum", "light the mum") == ["call(who='Jane Doe')", "light(room='mum')"]
+
+
+def test_a_mistyped_type_is_refused_and_adds_nothing():
+    parser = train(TIMERS + CALLS, entities=[("Ann", "Ann", "person")])
+    with pytest.raises(semparse.DataError, match="did you mean 'person'"):
+        parser.add_entities([("dad", "John Doe", "person"), ("mum", "Jane Doe", "persn")])
+    assert meanings(parser, "call dad") == ["call(who='dad')"]
+
+
+def test_a_name_added_to_a_place_of_free_text_is_quoted_like_it():
+    parser = train(CALLS)
+    parser.add_entities({"mum": "Jane Doe"})
+    assert meanings(parser, "call mum") == ["call(who='Jane Doe')"]
+
+
+def test_training_in_threads_gives_the_seeds_model():
+    with ThreadPoolExecutor(2) as pool:
+        together = list(pool.map(train, [TIMERS] * 2))
+    assert all(parser.model.head.weight.equal(train(TIMERS).model.head.weight) for parser in together)

@@ -100,3 +100,21 @@ def test_edit_distance_equals_the_recursive_definition(first, second, top):
         (first, Tree(top, (second, first))),
     ]:
         assert edit_distance(*pair) == forest_distance(pair[:1], pair[1:])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant", "notation"),
+    [
+        (
+            "meet(who=[‘José’, ‘O’Hara’], day=’next week’)",
+            "meet(who=['José', 'O’Hara'], day='next week')",
+            "call",
+        ),
+        ("(say “a (b” “c”:text)", '(say "a (b" "c":text)', "sexp"),
+        ("say('the “best” one', o’hare)", "say('the “best” one', o’hare)", "call"),
+        ("[SAY the “best” one ]", "[SAY the “best” one ]", "brackets"),
+    ],
+)
+def test_curly_quotes_around_a_constant_are_quotes(typed, meant, notation):
+    language = Language(notation)
+    assert language.write(language.read(typed)) == meant

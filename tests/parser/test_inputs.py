@@ -3,7 +3,7 @@ import pytest
 from semparse.data.corpus import Entity
 from semparse.errors import DataError, SettingsError
 from semparse.meaning.language import Language
-from semparse.parser.inputs import as_entities, as_executor
+from semparse.parser.inputs import as_entities, as_examples, as_executor
 from semparse.parser.settings import choose_settings
 
 
@@ -32,3 +32,17 @@ def test_a_voter_is_of_the_same_model_unless_it_says_otherwise():
 def test_a_mistyped_feature_is_refused_before_training(features):
     with pytest.raises(SettingsError, match=r"model\.features"):
         choose_settings(Language(), {"model.features": features}).check()
+
+
+def test_swapped_pairs_and_a_lone_row_are_refused():
+    with pytest.raises(DataError, match="sentence comes first"):
+        as_examples([("stop()", "stop"), ("play('a')", "play a")])
+    with pytest.raises(DataError, match="one entity or several names"):
+        as_entities(("snug", "living_room"))
+
+
+def test_settings_may_be_nested_and_a_near_miss_is_named():
+    assert choose_settings(Language(), {"learner": {"epochs": 3}}).learner.epochs == 3
+    for key in ("epochs", "learner.epoch"):
+        with pytest.raises(SettingsError, match=r"did you mean learner\.epochs"):
+            choose_settings(Language(), {key: 3})

@@ -66,7 +66,8 @@ class PublicFiles:
             unreachable = isinstance(error, requests.ConnectionError | requests.Timeout)
             raise DataError(
                 f"cannot download {path.name} from {url}: {'no connection' if unreachable else error}\n"
-                f"To work offline, set SEMPARSE_DATA to a folder that holds it as {location}"
+                f"To work offline, set SEMPARSE_DATA to a copy of another machine's cache. "
+                f"It must hold {location} and the corpus's other files"
             ) from error
         finally:
             progress.close()

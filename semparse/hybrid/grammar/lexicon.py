@@ -1,13 +1,15 @@
 """Where a sentence mentions values: listed names, numbers, and text to copy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple
 
 from semparse.data.spelling import NUMBER, Spelling, constant, occurrences
 from semparse.data.tokens import Sentence
-from semparse.hybrid.grammar.names import Mention, Names
+from semparse.hybrid.grammar.names import Groups, Mention, Names
 from semparse.meaning.language import Language
+from semparse.meaning.notation import unquote
 from semparse.meaning.tree import Tree
 
 UNKNOWN, NAME, NUMERAL = "<unknown>", "<name>", "<number>"
@@ -43,6 +45,22 @@ class Lexicon:
     """The words that training has once."""
     forgetting: dict[tuple[str, ...], float] = field(default_factory=dict)
     """How often training must copy each name, as if it were new."""
+
+    def is_number(self, value: Tree) -> bool:
+        """Say whether it is a number, and some place takes numbers."""
+        return bool(self.numbers) and not value.children and bool(NUMBER.fullmatch(unquote(value.label)))
+
+    def numbered(self, groups_by_constant: Mapping[Tree, Iterable[str]]) -> Groups:
+        """Return the groups of names that have a number as a constant."""
+        found = (groups for value, groups in groups_by_constant.items() if self.is_number(value))
+        return tuple(group for group in dict.fromkeys(chain(*found)) if group not in self.numbers)
+
+    def name_number(self, phrase: tuple[str, ...], number: Tree, numbered: Groups) -> None:
+        """Let a phrase such as "seven" stand wherever digits can, and in the `numbered` groups."""
+        if numbered:
+            self.names.add(phrase, number, numbered)
+        for group, spelling in self.numbers.items():
+            self.names.add(phrase, Tree(spelling.write(unquote(number.label))), (group,))
 
     def mentions(self, sentence: Sentence) -> list[Mention]:
         tokens = sentence.tokens

@@ -1,6 +1,6 @@
 """The phrases that name constants."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from semparse.meaning.language import Language
@@ -58,14 +58,14 @@ class Names:
                     for reading, constant in enumerate(constants):
                         yield Mention(start, end, group, constant, reading)
 
-    def groups_of(self, constant: Tree) -> Groups:
-        """Return the groups that have this constant, under any name."""
+    def groups_by_constant(self) -> Mapping[Tree, Groups]:
+        """The constants are canonical."""
         if self._by_constant is None:
             self._by_constant = {}
             for entries in self._entries.values():
                 for entry in entries:
                     self._index(self._by_constant, *entry)
-        return self._by_constant.get(self.language.canonical(constant), ())
+        return self._by_constant
 
     def state(self) -> dict[str, Any]:
         numbers = {groups: number for number, groups in enumerate(self._shared_groups)}

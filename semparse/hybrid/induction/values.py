@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
+from statistics import mode
 from typing import NamedTuple
 
 from semparse.data.spelling import NUMBER, Spelling, choose_spelling, count_habits, occurrences, spellings
@@ -161,11 +162,10 @@ def _add_names(
         types = _cover(uses)
         own = types[0] if types else shared.find(slot)
         groups[slot] += types or [own]
+        marks = [quote_mark(use.value.label) for use in uses]
+        marks = marks or [lexicon.copies[group].mark for group in groups[slot] if group in lexicon.copies]
         for group in groups[slot]:
-            lexicon.names.marks.setdefault(
-                group,
-                Counter(quote_mark(use.value.label) for use in uses).most_common(1)[0][0] if uses else "",
-            )
+            lexicon.names.marks.setdefault(group, mode(marks or [""]))
         by_count = Counter((use.phrase, use.value) for use in uses if use.phrase and not use.types)
         for (phrase, value), _ in by_count.most_common():
             lexicon.names.add(phrase, value, (own,))
@@ -177,9 +177,13 @@ def _add_names(
     fallback = list(untyped_groups) or [
         group for group in lexicon.names.marks if group not in lexicon.copies | lexicon.numbers
     ]
+    numbered = lexicon.numbered(seen_in)
     for phrase, constant, kind in names:
-        homes = [kind] if kind else seen_in.get(lexicon.language.canonical(constant), fallback)
-        lexicon.names.add(phrase, constant, tuple(homes))
+        seen = seen_in.get(lexicon.language.canonical(constant))
+        if lexicon.is_number(constant) and not seen and kind not in lexicon.names.marks:
+            lexicon.name_number(phrase, constant, numbered)
+        else:
+            lexicon.names.add(phrase, constant, (kind,) if kind else tuple(seen or fallback))
 
 
 def _cover(uses: list[_Use]) -> list[str]:

@@ -50,7 +50,9 @@ def write(folder: Path, content: Mapping[str, Any], tensors: Mapping[str, Tensor
 
 def read(folder: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
     if not (folder / MANIFEST).is_file():
-        raise ModelError(f"{folder} is not a semparse model: it has no {MANIFEST}")
+        nearby = [path for path in (folder / "model", folder.parent) if (path / MANIFEST).is_file()]
+        hint = f"; did you mean {nearby[0]}?" if nearby else ""
+        raise ModelError(f"{folder} is not a semparse model, which is a folder with {MANIFEST}{hint}")
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["semparse_format"] > FORMAT:

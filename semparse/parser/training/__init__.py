@@ -105,7 +105,7 @@ def _reranker(data: TrainingSet, settings: TrainSettings, watch: Watch, own_weig
 
 def _vote_weight(settings: TrainSettings) -> float:
     """Turn a model's scores into roughly log-odds."""
-    return _ODDS_PER_EDIT / settings.learner.loss_scale if settings.learner.name == "mira" else 1.0
+    return _ODDS_PER_EDIT / margin if (margin := settings.learner.margin()) else 1.0
 
 
 def _calibrate(data: TrainingSet, settings: TrainSettings, watch: Watch) -> tuple[float, Calibration]:
@@ -113,6 +113,4 @@ def _calibrate(data: TrainingSet, settings: TrainSettings, watch: Watch) -> tupl
     if not held_out:
         return 1.0, Calibration()
     model = _learn(replace(data, pairs=rest), settings, watch.unlogged(), "calibrating").model
-    return calibrate(
-        model, held_out, data.language, MARGIN_SCALES if settings.learner.name == "mira" else [1.0]
-    )
+    return calibrate(model, held_out, data.language, MARGIN_SCALES if settings.learner.margin() else [1.0])

@@ -77,15 +77,18 @@ def _parsing(folder: Path, form: str, batch_goal: float = 0, one_sentence_goal: 
     parser = load()
     yield Row("The same with confidence", _median(lambda text: _confidence(parser.parse(text)), texts))
     yield Row("Explain one, median", _median(load().explain, texts))
-    seconds = min(fastest(partial(load().parse_many, texts)) for _ in range(9))
-    remark = (
-        against(seconds, batch_goal) if batch_goal else f"{seconds / floor():.1f} times the floor, goal 4"
+
+    def batch(work: Callable[[Parser], object], repeats: int = 3) -> float:
+        return min(fastest(partial(work, load())) for _ in range(repeats))
+
+    seconds = batch(lambda parser: parser.parse_many(texts), 9)
+    floors = f"{seconds / floor():.1f} times the floor, goal 4"
+    yield Row("Parse the 280", seconds, against(seconds, batch_goal) if batch_goal else floors)
+    yield Row(
+        "The same with confidence", batch(lambda parser: list(map(_confidence, parser.parse_many(texts))))
     )
-    yield Row("Parse the 280", seconds, remark)
-    parser = load()
-    yield Row("The same with confidence", fastest(lambda: list(map(_confidence, parser.parse_many(texts)))))
-    yield Row("The 10 best of each", fastest(partial(load().nbest_many, texts, 10)))
-    yield Row("Evaluate on them", fastest(partial(load().evaluate, split(form).test)))
+    yield Row("The 10 best of each", batch(lambda parser: parser.nbest_many(texts, 10)))
+    yield Row("Evaluate on them", batch(lambda parser: parser.evaluate(split(form).test)))
 
 
 def _many(folder: Path, form: str, count: int) -> Row:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import torch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, logging
 
 from experiments.benchmark.geoquery import split, trained
 from experiments.benchmark.measure import Row, fastest
@@ -50,6 +50,7 @@ def rows(folder: Path) -> Iterator[Row]:
     if not (TUNED / "seconds.json").exists():
         print("T5-small is not fine-tuned yet: run the part `t5-train` once.")
         return
+    logging.disable_progress_bar()
     pieces, model = AutoTokenizer.from_pretrained(NAME), AutoModelForSeq2SeqLM.from_pretrained(TUNED).eval()
     test, meanings = sorted(split().test, key=lambda example: len(example.sentence)), []
     texts = [example.sentence for example in test]
@@ -64,13 +65,6 @@ def rows(folder: Path) -> Iterator[Row]:
     seconds, ours = fastest(decode), fastest(partial(trained().parse_many, texts), 5)
     metrics = score_texts(meanings, [example.meaning for example in test], (), builtin_executor("geoquery"))
     accuracy = f"exact {metrics['exact']['recall']:.1f}, answer {metrics['answer']['recall']:.1f}"
-    yield Row(
-        f"T5-small: fine-tuning for {_EPOCHS} epochs",
-        json.loads((TUNED / "seconds.json").read_text()),
-        accuracy,
-    )
-    yield Row(
-        "T5-small: the 280, greedy, in batches of 40",
-        seconds,
-        f"{seconds / ours:.0f} times the hybrid tree's time",
-    )
+    tuning = f"{json.loads((TUNED / 'seconds.json').read_text()):.0f} s to fine-tune"
+    remark = f"{seconds / ours:.0f} times the hybrid tree's time; {accuracy}; {tuning}"
+    yield Row("T5-small: the 280, greedy, in batches of 40", seconds, remark)

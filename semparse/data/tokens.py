@@ -103,7 +103,7 @@ class Tokenizer:
         return pieces[::-1]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _fold(token: str) -> str:
     plain = _ACCENT.sub("", unicodedata.normalize("NFKD", token.casefold()))
     return unicodedata.normalize("NFC", plain).translate(_STRAIGHT) or token

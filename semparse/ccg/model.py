@@ -1,6 +1,6 @@
 """UBL and FUBL: probabilistic CCGs whose lexicons are learned (Kwiatkowski et al. 2010, 2011)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cache
 from typing import Any
@@ -79,6 +79,8 @@ class CcgModel:
             model.copier = Copier(fit_kinds(data.pairs, codec, model.lexicon), codec, model.lexicon)
         if settings.coordination:
             add_coordination(model.inducer)
+        for _, reading, goal in model._examples(data.pairs):
+            model.inducer.presume(reading, goal)
         return model
 
     @classmethod
@@ -126,11 +128,7 @@ class CcgModel:
 
     def expand(self, batch: Sequence[Pair]) -> None:
         """Induce entries, then add the features of the likely parses, right and wrong."""
-        examples = [
-            (pair.sentence.tokens, self._read(pair.sentence), goal)
-            for pair in batch
-            if (goal := self._goal(pair.meaning)) and goal.digest
-        ]
+        examples = list(self._examples(batch))
         for _, reading, goal in examples:
             self.inducer.visit(reading, goal)
         self._expanded = {
@@ -156,6 +154,12 @@ class CcgModel:
         if not len(self._training_forest(self._read(pair.sentence)).search(True, goal).roots):
             return "no parse within the beam gives its meaning"
         return None
+
+    def _examples(self, pairs: Sequence[Pair]) -> Iterator[tuple[Phrase, Reading, Goal]]:
+        """Leave out the pairs whose meanings the grammar cannot build."""
+        for sentence, meaning in pairs:
+            if (goal := self._goal(meaning)) and goal.digest:
+                yield sentence.tokens, self._read(sentence), goal
 
     def _read(self, sentence: Sentence) -> Reading:
         return self.words.read(sentence.tokens, self.lexicon)

@@ -24,6 +24,8 @@ class InductionSettings:
 
     weights: PriorWeights = field(default_factory=lambda: PriorWeights(1.0, 0.3, 1.0, 1.0))
     lexeme_smoothing: float = 1.0
+    unvisited_weight: float = 0.02
+    """Added to `lexeme_smoothing` for each use of a word in the examples that are yet to be visited."""
     template_smoothing: float = 2.0
     weakest_association: float = 0.005
     """The least probability that a word has of expressing a constant."""
@@ -94,3 +96,5 @@ class CcgSettings:
         ):
             if not getattr(self.induction, name) > 0:
                 raise SettingsError(f"model.induction.{name} must be above 0")
+        if not self.induction.unvisited_weight >= 0:
+            raise SettingsError("model.induction.unvisited_weight must be at least 0")

@@ -5,6 +5,7 @@ nor induction to reuse a template. Counts do both. They are smoothed as in a hie
 and enter the head as features with fixed weights, one for each tenth of a nat.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ class Counts(NamedTuple):
     slots: Array
     values: Array
     lexeme_smoothing: float
+    unvisited_weight: float
     template_smoothing: float
     extra_word_cost: float
     extra_constant_cost: float
@@ -57,6 +59,7 @@ class Tally:
             self._index.slots,
             self._counts.rows,
             float(settings.lexeme_smoothing),
+            float(settings.unvisited_weight),
             float(settings.template_smoothing),
             float(settings.extra_word_cost),
             float(settings.extra_constant_cost),
@@ -79,14 +82,24 @@ def prior_weights(weights: PriorWeights) -> dict[int, float]:
     }
 
 
-def sentence_votes(words: Array, hashes: Array) -> list[int]:
+def phrase_votes(hashes: Array) -> list[int]:
     length = len(hashes)
-    phrases = [
+    return [
         _phrase(hashes, start, stop)
         for start in range(length)
         for stop in range(start + 1, min(start + _LONGEST_COUNTED, length) + 1)
     ]
-    return phrases + [key(WORD, word, 0, 0) for word in words[1:-1].tolist()]
+
+
+def skip_votes(words: Array, skipped: Iterable[int]) -> list[int]:
+    """Count each word of a sentence as seen, and those at some positions as skipped."""
+    numbers = words[1:-1].tolist()
+    seen = [key(WORD, word, 0, 0) for word in numbers]
+    return seen + [key(SKIP_WORD, numbers[position], 0, 0) for position in skipped]
+
+
+def unvisited_votes(hashes: Array) -> list[int]:
+    return [_unvisited(hashes, position) for position in range(len(hashes))]
 
 
 def entry_votes(lexeme: int, filling: int, template: int) -> list[int]:
@@ -112,12 +125,23 @@ def _phrase(hashes: Array, start: int, stop: int) -> int:
 
 
 @compiled
+def _unvisited(hashes: Array, position: int) -> int:
+    """Return the key that counts a word's uses in the examples still to visit. Phrases' keys are odd."""
+    return _phrase(hashes, position, position + 1) + 1
+
+
+@compiled
 def lexeme_prior(
     counts: Counts, lexeme: int, base: float, is_name: bool, hashes: Array, start: int, stop: int
 ) -> float:
     """Return log P(lexeme | its words). `base` is that log-probability before any counts."""
     uses, smoothing = _count(counts, key(ENTRY, lexeme, 0, 0)), counts.lexeme_smoothing
     occurrences = max(uses, _count(counts, _phrase(hashes, start, stop)))
+    if not is_name:
+        unvisited = np.inf
+        for position in range(start, stop):
+            unvisited = min(unvisited, _count(counts, _unvisited(hashes, position)))
+        smoothing += counts.unvisited_weight * unvisited
     if not is_name and stop - start > 1:
         # A phrase of common words is seldom seen, and would otherwise get a new lexeme for nothing.
         base -= counts.extra_word_cost * (stop - start - 1)

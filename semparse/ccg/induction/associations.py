@@ -12,7 +12,7 @@ from semparse.align.model1 import NULL, AlignmentSettings, translation_table
 from semparse.ccg.grammar.symbols import guess_words
 from semparse.ccg.kernels.compiling import Array
 from semparse.ccg.lexicon.entries import Lexicon, Phrase
-from semparse.ccg.lexicon.words import Example, expressed_names, words_outside
+from semparse.ccg.lexicon.words import Example, expressed_names, positions_outside
 
 _WEAKEST = 0.001
 _LEAST_LIFT = 0.05
@@ -48,10 +48,8 @@ class Associations:
     ) -> "Associations":
         pairs = []
         for tokens, constants in examples:
-            names = expressed_names(lexicon, tokens, constants)
-            named = {constant for match in names for constant in lexicon.lexemes[match.lexeme].constants}
-            unnamed = [str(constant) for constant in constants if constant not in named]
-            pairs.append((words_outside(tokens, names), unnamed))
+            positions, unnamed = _outside_names(lexicon, tokens, constants)
+            pairs.append(([tokens[position] for position in positions], unnamed))
         lift = _lifts(pairs)
         backward = translation_table([(constants, words) for words, constants in pairs], settings)
         strengths: dict[str, dict[str, float]] = {}
@@ -66,6 +64,16 @@ class Associations:
                 words[spelled] = max(words.values())
         return cls(strengths)
 
+    def unaligned(self, tokens: Phrase, constants: Sequence[int], lexicon: Lexicon) -> list[int]:
+        """Return the positions left once the names, and each other constant's strongest tie, are taken."""
+        positions, unnamed = _outside_names(lexicon, tokens, constants)
+        taken = set()
+        for constant, uses in Counter(unnamed).items():
+            ties = self.strengths.get(constant, {})
+            tied = [position for position in positions if tokens[position] in ties]
+            taken.update(sorted(tied, key=lambda position: -ties[tokens[position]])[:uses])
+        return [position for position in positions if position not in taken]
+
     def by_span(self, tokens: Phrase, constants: Sequence[int], lexicon: Lexicon) -> Array:
         """Return [start, stop, constant]: the strongest tie to a word of the span; 1 if it has the name."""
         length = len(tokens)
@@ -77,6 +85,13 @@ class Associations:
             columns = [constants.index(constant) for constant in lexicon.lexemes[lexeme].constants]
             table[start, stop, columns] = 1.0
         return np.ascontiguousarray(np.maximum.accumulate(np.maximum.accumulate(table, 1)[::-1], 0)[::-1])
+
+
+def _outside_names(lexicon: Lexicon, tokens: Phrase, constants: Sequence[int]) -> tuple[list[int], list[str]]:
+    """Return the positions and the constants that an example's names do not account for."""
+    names = expressed_names(lexicon, tokens, constants)
+    named = {constant for match in names for constant in lexicon.lexemes[match.lexeme].constants}
+    return positions_outside(tokens, names), [str(each) for each in constants if each not in named]
 
 
 def _lifts(pairs: Sequence[tuple[list[str], list[str]]]) -> dict[tuple[str, str], float]:

@@ -9,9 +9,7 @@ import numpy as np
 from semparse.ccg.chart.derivation import Scored
 from semparse.ccg.chart.goal import Goal
 from semparse.ccg.chart.search import Searcher
-from semparse.ccg.features import kinds
-from semparse.ccg.features.kinds import key
-from semparse.ccg.features.priors import entry_votes, prior_weights, sentence_votes
+from semparse.ccg.features.priors import entry_votes, phrase_votes, prior_weights, skip_votes, unvisited_votes
 from semparse.ccg.features.weights import Scorer
 from semparse.ccg.grammar.terms import Category
 from semparse.ccg.induction.associations import Associations, swallowed_names
@@ -67,6 +65,15 @@ class Inducer:
             Lexeme(words, constants), lexeme_base, template, template_base(template, settings) - cost
         )
 
+    def presume(self, reading: Reading, goal: Goal) -> None:
+        """Let an example vote as alignment would, until its first visit.
+
+        Otherwise the first few parses are all that is counted, and every later one copies their mistakes.
+        """
+        skipped = self.associations.unaligned(reading.tokens, goal.constants, self.lexicon)
+        votes = skip_votes(reading.words, skipped) + unvisited_votes(reading.hashes)
+        self.searcher.tally.cast(_voter(reading, goal), votes)
+
     def visit(self, reading: Reading, goal: Goal) -> None:
         """Add the entries that improve an example's best correct parse, and count that parse.
 
@@ -74,7 +81,7 @@ class Inducer:
         whatever was induced first.
         """
         searcher, settings, tokens = self.searcher, self.settings.induction, reading.tokens
-        voter = f"{goal.digest:x} {crc32(reading.hashes.tobytes()):x}"
+        voter = _voter(reading, goal)
         self.visits[voter] += 1
         if self.visits[voter] > settings.visits and searcher.tally.votes[voter]:
             return
@@ -100,11 +107,7 @@ class Inducer:
 
     def _vote(self, voter: str, reading: Reading, scored: Scored) -> None:
         for root in scored.graph.roots:
-            votes = sentence_votes(reading.words, reading.hashes)
-            votes += [
-                key(kinds.SKIP_WORD, int(reading.words[position + 1]), 0, 0)
-                for position in scored.skipped(root)
-            ]
+            votes = phrase_votes(reading.hashes) + skip_votes(reading.words, scored.skipped(root))
             for lexeme, template in scored.entries(root):
                 votes += entry_votes(lexeme, self.lexicon.filling[lexeme], template)
             self.searcher.tally.cast(voter, votes)
@@ -124,3 +127,7 @@ class Inducer:
             )
             for proposal in proposals
         ]
+
+
+def _voter(reading: Reading, goal: Goal) -> str:
+    return f"{goal.digest:x} {crc32(reading.hashes.tobytes()):x}"

@@ -54,7 +54,8 @@ class Words:
         plain: Counter[str] = Counter()
         for tokens, constants in examples:
             seen.update(tokens)
-            plain.update(words_outside(tokens, expressed_names(lexicon, tokens, constants)))
+            names = expressed_names(lexicon, tokens, constants)
+            plain.update(tokens[position] for position in positions_outside(tokens, names))
         kept = [word for word, count in plain.items() if count >= _LEAST_PLAIN_SHARE * seen[word]]
         families = [
             name for name in lexicon.symbols.family_names if name.startswith("<") and name.endswith(">")
@@ -102,6 +103,6 @@ class Words:
         return word if is_close and token.isalpha() else token
 
 
-def words_outside(tokens: Phrase, matches: Iterable[Match]) -> list[str]:
+def positions_outside(tokens: Phrase, matches: Iterable[Match]) -> list[int]:
     covered = {position for start, stop, _ in matches for position in range(start, stop)}
-    return [token for position, token in enumerate(tokens) if position not in covered]
+    return [position for position in range(len(tokens)) if position not in covered]

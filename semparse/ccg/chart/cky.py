@@ -62,10 +62,7 @@ def _queue_entries(job: Job, index: int) -> None:
     end = lexical.lexeme_features(
         grammar.counts, request.hashes, match, len(constants), features, chart.counts[0]["features"]
     )
-    for constant in constants:
-        end = lexical.context_features(
-            request.words, start, stop, grammar.symbols[constant]["family"], features, end
-        )
+    end = lexical.constant_features(request.words, start, stop, constants, grammar.symbols, features, end)
     lexeme = add_item(chart, start, stop, 0, 0, 0.0)
     add_edge(chart, scorer, lexeme, 0, 0, WORD_STEP, end)
     for template in request.templates[match["templates"] : after["templates"]]:

@@ -42,6 +42,23 @@ def context_features(words: Array, start: int, stop: int, family: int, features:
 
 
 @compiled
+def constant_features(
+    words: Array, start: int, stop: int, constants: Array, symbols: Array, features: Array, end: int
+) -> int:
+    """Write the context features of a lexeme's constants, once for each family.
+
+    If repeats counted, a lexeme for `to A, B or C` would score so far above `to` that the beam dropped `to`.
+    """
+    for index in range(len(constants)):
+        family, is_repeat = symbols[constants[index]]["family"], False
+        for earlier in constants[:index]:
+            is_repeat |= symbols[earlier]["family"] == family
+        if not is_repeat:
+            end = context_features(words, start, stop, family, features, end)
+    return end
+
+
+@compiled
 def kept_features(
     words: Array, start: int, stop: int, nodes: Array, term: int, symbols: Array, features: Array, end: int
 ) -> int:

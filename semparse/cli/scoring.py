@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from semparse.cli.loading import Device, ModelFolder, load_parser
 from semparse.cli.stream import line_batches
-from semparse.errors import DataError, ExecutionError, MeaningError
+from semparse.errors import DataError, ExecutionError, MeaningError, SettingsError
 
 AsJson = Annotated[bool, Option("--json", help="Print the metrics as JSON.")]
 
@@ -64,7 +64,10 @@ def score(
         given.pop()
     if len(given) != len(wanted) or not wanted:
         raise DataError(f"{predictions} has {len(given)} predictions, but {gold} has {len(wanted)} meanings")
-    metrics = score_texts(given, [meaning or "" for meaning in wanted], unordered or (), executor)
+    golds = [meaning or "" for meaning in wanted]
+    metrics = score_texts(given, golds, unordered or (), executor)
+    if unordered:
+        _check_unordered(unordered, golds)
     metrics["seconds"] = {"train": 0.0, "decode": 0.0}
     if as_json:
         print(json.dumps(metrics))
@@ -91,3 +94,12 @@ def execute(
             except (MeaningError, ExecutionError) as error:
                 print(json.dumps({"error": str(error)}, ensure_ascii=False))
         sys.stdout.flush()
+
+
+def _check_unordered(names: list[str], golds: list[str]) -> None:
+    """A mistyped name would leave the real function ordered, and quietly lower the score."""
+    from semparse.meaning.language import Language
+    from semparse.parser.prepare import functions_of
+
+    if unknown := sorted(set(names) - functions_of(map(Language.detect(golds).read, golds))):
+        raise SettingsError(f"no gold meaning has the unordered function {', '.join(unknown)}")

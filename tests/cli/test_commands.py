@@ -144,6 +144,14 @@ def test_score_counts_missing_and_malformed_predictions(run, tmp_path):
     assert "has 1 predictions" in run("score", tmp_path / "ours.txt", tmp_path / "gold.txt")[0]
 
 
+def test_score_refuses_a_mistyped_unordered_function(run, tmp_path):
+    (tmp_path / "gold.txt").write_text("both(red, blue)\n")
+    (tmp_path / "ours.txt").write_text("both(blue, red)\n")
+    command = ["score", tmp_path / "ours.txt", tmp_path / "gold.txt", "--json", "--unordered"]
+    assert json.loads(run(*command, "both")[1])["exact"]["f1"] == 100
+    assert "no gold meaning has the unordered function bot" in run(*command, "bot")[0]
+
+
 def test_score_refuses_a_domain_that_cannot_read_the_meanings(public_data, tmp_path):
     def score(meaning):
         (path := tmp_path / "meanings.txt").write_text(meaning)

@@ -20,7 +20,7 @@ PARTS = {
     "ccg-scaling": "scaling.ccg",
     "t5": "t5.rows",
 }
-ON_REQUEST = {"t5-train": "t5.fine_tune", "gpu": "gpu.rows"}
+ON_REQUEST = {"t5-train": "t5.fine_tune", "ccg-long": "scaling.ccg_long", "gpu": "gpu.rows"}
 
 
 def run(part: str) -> None:

@@ -28,3 +28,16 @@ def names(count: int) -> list[Entity]:
     return [
         Entity(f"{word(number % 30, 's')} {word(number, 'z')}", word(number, "z")) for number in range(count)
     ]
+
+
+def conjunctions(parts: int, lambdas: bool) -> list[Example]:
+    """Thirty meanings with one to three parts, and one with `parts`. Each part takes two words."""
+    rng, made = random.Random(0), []
+    for count in [*rng.choices((1, 2, 3), k=30), parts]:
+        pairs = [(word(number, "t"), word(rng.randrange(50), "x")) for number in rng.sample(range(50), count)]
+        if lambdas:
+            meaning = f"(lambda $0 e (and {' '.join(f'({key} $0 {value})' for key, value in pairs)}))"
+        else:
+            meaning = f"find({', '.join(map('='.join, pairs))})"
+        made.append(Example(" ".join(map(" ".join, pairs)), meaning))
+    return made

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import semparse
 from experiments.benchmark import made_up
+from experiments.benchmark.geoquery import questions, trained
 from experiments.benchmark.measure import Row, fastest, peak_megabytes
 from semparse.data.corpus import Domain, Example
 from semparse.parser.parser import Parser
@@ -55,6 +56,16 @@ def ccg(folder: Path) -> Iterator[Row]:
     yield from _axes(Case("fubl", "likelihood"), (100, 600, 5_000))
     yield from _each_alone([Case("fubl", "mira", 5_000), Case("ubl", "likelihood", 5_000)])
     yield from _names(Case("fubl", "likelihood"), folder)
+
+
+def ccg_long(folder: Path) -> Iterator[Row]:
+    """What filler words do not show: a long sentence in which every word matters."""
+    case = Case("fubl", "likelihood")
+    parser, text = trained("fubl"), " ".join(" ".join(questions("lambda")).split()[:100])
+    yield Row("Parse 100 words of Geo880's sentences, run together", fastest(partial(parser.parse, text)))
+    for parts, lambdas in ((12, True), (25, True), (50, True), (50, False)):
+        seconds = fastest(partial(case.fit, made_up.conjunctions(parts, lambdas)))
+        yield Row(f"One meaning of {parts} {'conjuncts' if lambdas else 'keyword arguments'}", seconds)
 
 
 def _axes(base: Case, examples: tuple[int, ...]) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""Run the chosen parts, each in a process of its own, and print a Markdown table for each."""
+"""Run the chosen parts, two at a time and each in a process of its own, and print their Markdown tables."""
 
 import argparse
 import gc
@@ -6,18 +6,19 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
-PARTS = {
-    "hybrid": "python_api.hybrid",
-    "ubl": "python_api.ubl",
+PARTS = {  # the longest first, so that both processes finish together
+    "hybrid-scaling": "scaling.hybrid",
     "fubl": "python_api.fubl",
-    "variants": "python_api.variants",
+    "ccg-scaling": "scaling.ccg",
     "commands": "commands.plain",
     "hydra": "commands.hydra",
-    "hybrid-scaling": "scaling.hybrid",
-    "ccg-scaling": "scaling.ccg",
+    "variants": "python_api.variants",
+    "hybrid": "python_api.hybrid",
+    "ubl": "python_api.ubl",
     "t5": "t5.rows",
 }
 ON_REQUEST = {"t5-train": "t5.fine_tune", "ccg-long": "scaling.ccg_long", "gpu": "gpu.rows"}
@@ -34,6 +35,12 @@ def run(part: str) -> None:
         measure.print_table(part, rows(Path(folder)))
 
 
+def run_apart(part: str) -> int:
+    done = subprocess.run([sys.executable, "-m", __package__, part], stdout=subprocess.PIPE, text=True)
+    print(done.stdout, end="", flush=True)
+    return abs(done.returncode)
+
+
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument(
@@ -45,4 +52,5 @@ if __name__ == "__main__":
     if len(parts) == 1:
         run(parts[0])
     else:
-        sys.exit(max(abs(subprocess.call([sys.executable, "-m", __package__, part])) for part in parts))
+        with ThreadPoolExecutor(2) as pool:
+            sys.exit(max(pool.map(run_apart, parts)))

@@ -50,6 +50,12 @@ def fastest(
     return min(once() for _ in range(repeats))
 
 
+def in_turns(works: list[Callable[[], object]], rounds: int) -> list[float]:
+    """The fastest time of each. They take turns, so that all meet the same load."""
+    seconds = [[fastest(work) for work in works] for _ in range(rounds)]
+    return [min(each) for each in zip(*seconds, strict=True)]
+
+
 def peak_megabytes(process: int | str = "self") -> int:
     return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[0]) // 1024
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import semparse
 from experiments.benchmark.geoquery import distinct, questions, settings_of, split, trained
-from experiments.benchmark.measure import Row, against, fastest, floor
+from experiments.benchmark.measure import Row, against, fastest, floor, in_turns
 from semparse.parser.parse import Parse
 from semparse.parser.parser import Parser
 
@@ -43,12 +43,8 @@ def variants(folder: Path) -> Iterator[Row]:
         trained(exp, *overrides, examples=10)  # loads any encoder
         parser, seconds = _timed(exp, *overrides)
         yield Row(f"`geo880_{exp}`: one epoch of each model", seconds)
-        # Taking turns, so that both meet the same load. Later rounds would find an encoder's states cached.
-        rounds = [
-            [fastest(partial(each.parse_many, texts)) for each in (parser, plain)]
-            for _ in range(15 if exp == "lvp_ext" else 1)
-        ]
-        ours, theirs = map(min, zip(*rounds, strict=True))
+        rounds = 15 if exp == "lvp_ext" else 1  # later rounds would find an encoder's states cached
+        ours, theirs = in_turns([partial(each.parse_many, texts) for each in (parser, plain)], rounds)
         yield Row("Parse the 280", ours, f"{ours / theirs:.2f} times `geo880_lvp`")
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import semparse
 from experiments.benchmark import made_up
 from experiments.benchmark.geoquery import questions, trained
-from experiments.benchmark.measure import Row, fastest, peak_megabytes
+from experiments.benchmark.measure import Row, fastest, in_turns, peak_megabytes
 from semparse.data.corpus import Domain, Example
 from semparse.parser.parser import Parser
 from semparse.parser.prepare import prepare
@@ -82,10 +82,9 @@ def _each_alone(cases: list[Case]) -> Iterator[Row]:
 
 def _names(case: Case, folder: Path) -> Iterator[Row]:
     rows = made_up.corpus(300, 8, 30)
-    parser, texts = case.fit(rows), [row.sentence for row in rows]
-    before = fastest(partial(parser.parse_many, texts), 5)
+    parser, plain, texts = case.fit(rows), case.fit(rows), [row.sentence for row in rows]
     yield Row(f"Add {_NAMES:,} names", fastest(partial(parser.add_entities, made_up.names(_NAMES))))
-    after = fastest(partial(parser.parse_many, texts), 5)
+    after, before = in_turns([partial(each.parse_many, texts) for each in (parser, plain)], 10)
     yield Row("Parse 300 sentences with them", after, f"{after / before:.2f} of the time without")
     parser.save(folder)
     yield Row("Load the model with them", fastest(partial(semparse.load, folder)))

@@ -25,7 +25,7 @@ def hybrid(folder: Path) -> Iterator[Row]:
 def ubl(folder: Path) -> Iterator[Row]:
     yield from _training(folder, "ubl", "mira", 45)
     yield from _parsing(folder, "lambda", batch_goal=2)
-    yield _many(folder, "lambda", 10_000)  # it shares FUBL's chart, and 100,000 take two minutes
+    yield _many(folder, "lambda", 10_000)  # it shares FUBL's chart, and 100,000 take minutes
 
 
 def fubl(folder: Path) -> Iterator[Row]:
